@@ -1,0 +1,1 @@
+"""Exam papers, marked keys and revision sheets from exact arithmetic."""

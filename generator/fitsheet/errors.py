@@ -1,0 +1,27 @@
+"""The failures that are reported to the user as one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FitsheetError(Exception):
+    """A job could not be done, through no fault in the user's input (exit status 1)."""
+
+
+class InputError(FitsheetError):
+    """The user's file or option is at fault (exit status 2)."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The likely fix for a word that is not among the known ones.
+
+    >>> suggestion("slpoe", ["slope", "intercept"])
+    'Did you mean "slope"?'
+    >>> suggestion("z", ["slope", "intercept"])
+    'Choose from: intercept, slope.'
+    """
+    names = sorted(known)
+    if close := get_close_matches(word.lower(), names, n=1):
+        return f'Did you mean "{close[0]}"?'
+    more = ", ..." if len(names) > 20 else "."
+    return f"Choose from: {', '.join(names[:20])}{more}" if names else ""
