@@ -1,0 +1,1 @@
+"""Users' files and typed answers, read into plain data. Nothing here imports SymPy."""

@@ -1,0 +1,191 @@
+"""The one reader of tables, for class lists, data and responses. Content decides the format."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from fitsheet.errors import InputError, suggestion
+from fitsheet.readers.cells import key, quoted
+from fitsheet.readers.delimited import read_delimited
+from fitsheet.readers.limits import MAX_BYTES, MAX_CELLS, MAX_DATA_ROWS
+
+# Titles, headings and footers lie within this many rows of the top and the bottom.
+MARGIN = 100
+
+_OTHER_FORMATS = {
+    rb"%PDF-": "a PDF",
+    rb"\xd0\xcf\x11\xe0": "an old binary Office file (.xls), or is protected by a password",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"\{\\rtf": "a rich-text document",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|table|\?xml)": "a web page or XML",
+}
+
+
+class Row(Struct, frozen=True, gc=False):
+    """`number` is the one that a spreadsheet shows beside the row."""
+
+    number: int
+    cells: tuple[str, ...]
+
+
+class Table(Struct, frozen=True):
+    """The rows that are not empty, titles included, all of one width, with their cells trimmed.
+
+    `source` names the file in messages, with the sheet where there are several. `separator` is
+    empty for a workbook.
+    """
+
+    source: str
+    rows: tuple[Row, ...]
+    separator: str = ""
+    notes: tuple[str, ...] = ()
+
+    def fault(self, row: Row, cause: str) -> InputError:
+        return InputError(f"{self.source}, row {row.number}: {cause}.")
+
+
+def _is_grid(table: Table) -> bool:
+    return sum(sum(map(bool, row.cells)) > 1 for row in table.rows[:MARGIN]) > 1
+
+
+def read_table(
+    path: str | Path,
+    sheet: str | None = None,
+    *,
+    wanted: Callable[[Table], bool] = _is_grid,
+    limit: tuple[int, str] = (MAX_DATA_ROWS, "rows"),
+) -> Table:
+    """Read CSV, TSV or xlsx.
+
+    Of several sheets it takes the one named or numbered by `sheet`, or else the only one that is
+    `wanted`. It stops once a sheet is well past `limit`: a count, and what is being counted.
+    """
+    name, data = str(path), _read_bytes(Path(path))
+    for signature, kind in _OTHER_FORMATS.items():
+        if re.match(signature, data):
+            raise InputError(f"{name} is {kind}. Save the table as plain xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        from fitsheet.readers.workbook import read_workbook
+
+        separator, sheets = "", read_workbook(data, name)
+    else:
+        separator, rows = read_delimited(data, name)
+        sheets = {"": rows}
+    if sheet is not None and not separator:
+        found = _find(list(sheets), sheet)
+        if not found:
+            raise InputError(f"{name} has no sheet {quoted(sheet)}. {suggestion(sheet, sheets)}")
+        sheets = dict([list(sheets.items())[found[0]]])
+    filled = {title: kept for title, rows in sheets.items() if (kept := _filled(rows, name, limit))}
+    if not filled:
+        raise InputError(f"{name} is empty." if sheet is None else f"{name}: that sheet is empty.")
+    if len(filled) == 1:
+        return Table(name, filled.popitem()[1], separator)
+    tables = {
+        title: Table(f"{name}, sheet {quoted(title)}", rows) for title, rows in filled.items()
+    }
+    likely = [title for title, table in tables.items() if wanted(table)] or list(tables)
+    if len(likely) > 1:
+        raise InputError(
+            f"{name} has several sheets that could be meant: {', '.join(map(quoted, likely))}. "
+            "Choose one with --sheet, or put the rows on one sheet."
+        )
+    table = tables.pop(likely[0])
+    note = f"Read sheet {quoted(likely[0])}, and not {', '.join(map(quoted, tables))}."
+    return Table(table.source, table.rows, notes=(note,))
+
+
+def too_many(source: str, limit: tuple[int, str]) -> InputError:
+    count, things = limit
+    return InputError(f"{source} has more than {count:,} {things}, which is the limit. Split it.")
+
+
+def find_column(table: Table, header: Row | None, wanted: str | int, option: str) -> int:
+    """The index of the column that an option names by its heading or its number, from 1."""
+    headings = header.cells if header else ("",) * len(table.rows[0].cells)
+    found = _find(headings, wanted)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{table.source}: columns {found[0] + 1} and {found[1] + 1} are both headed "
+            f"{quoted(str(wanted))}. Give {option} the number of the column."
+        )
+    named = [heading for heading in headings if heading]
+    fix = suggestion(str(wanted), named) or f"Give a number from 1 to {len(headings)}."
+    raise InputError(f"{table.source} has no column {quoted(str(wanted))} for {option}. {fix}")
+
+
+def column_title(header: Row | None, column: int) -> str:
+    """How a message refers to a column."""
+    heading = header.cells[column] if header else ""
+    return f"column {quoted(heading) if heading else column + 1}"
+
+
+def skipped(rows: Sequence[Row], unit: str = "row") -> tuple[str, ...]:
+    """Notes that show the rows left out, so that the user can see that none was wanted."""
+    rows = sorted(rows, key=lambda row: row.number)
+    notes = [
+        f"Skipped {unit} {row.number}: {quoted(', '.join(filter(None, row.cells)))}."
+        for row in rows[:10]
+    ]
+    if rest := rows[10:]:
+        notes.append(f"Also skipped {unit}s {listed(rest)}.")
+    return tuple(notes)
+
+
+def listed(rows: Sequence[Row]) -> str:
+    more = f" and {len(rows) - 20:,} more" if len(rows) > 20 else ""
+    return ", ".join(str(row.number) for row in rows[:20]) + more
+
+
+def _find(names: Sequence[str], wanted: str | int) -> list[int]:
+    """Where `wanted` is among `names`: as spelt, then more loosely, then as a number."""
+    text = str(wanted).strip()
+    if isinstance(wanted, str):
+        for fold in (str, str.casefold, key):
+            if fold(text) and (hits := [i for i, n in enumerate(names) if fold(n) == fold(text)]):
+                return hits
+    return [i for i in range(len(names)) if str(i + 1) == text]
+
+
+def _read_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a CSV or xlsx file.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check its name and folder.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(
+            f"{path} is larger than {MAX_BYTES >> 20} MB, which is the limit. "
+            "Copy the columns that you need to a new file."
+        )
+    return data
+
+
+def _filled(rows: Iterable[list[str]], name: str, limit: tuple[int, str]) -> tuple[Row, ...]:
+    kept: list[Row] = []
+    width, most = 0, limit[0] + 2 * MARGIN
+    for number, cells in enumerate(rows, 1):
+        if any(cells):
+            while not cells[-1]:
+                cells.pop()
+            kept.append(Row(number, tuple(cells)))
+            if len(cells) > width:
+                width = len(cells)
+            if len(kept) > most:
+                raise too_many(name, limit)
+    if len(kept) * width > MAX_CELLS:
+        raise too_many(name, (MAX_CELLS, "cells"))
+    return tuple(
+        row
+        if len(row.cells) == width
+        else Row(row.number, (*row.cells, *[""] * (width - len(row.cells))))
+        for row in kept
+    )

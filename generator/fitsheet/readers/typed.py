@@ -1,0 +1,154 @@
+"""What a person typed, read without judging it. Whatever could be misread is left unread."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from gmpy2 import mpq
+from msgspec import Struct
+
+from fitsheet.errors import InputError
+from fitsheet.readers.numerals import Mark, numeral, plain
+
+_LONGEST = 200
+_EQUALS = re.compile(r"[=≈≃≅~]+|(?<=[^\W\d_]):|(?<=[^\W\d_][\d₀-₉]):|\b(?:is|approx\w*\.?|about)\s")
+_HEDGE = re.compile(r"[<>≤≥≠!±?]|\b(?:or|not|and)\b", re.IGNORECASE)
+_PRECISION = re.compile(r"\(?(?:to )?\b\d ?(?:d\.?p|s\.?f)\.?\)?$", re.IGNORECASE)
+_PER_CENT = re.compile(r" ?per ?cent\b", re.IGNORECASE)
+_UNIT = re.compile(r"(?<=[\d%]) ?\(?((?:[^\W\d_]|°)(?:[^\W\d_]|[ ./°$£€₹])*)\)?$")
+# A word that scales the number, turns its sign, makes it algebra or makes it a date.
+_NO_UNIT = re.compile(
+    r"""[^ghlsnv]|mn|bn|cr|lacs?|(?:hundred|thousand|lakh|crore|[mb]illion|dozen|tenth)(?:th)?s?
+    |mil|mill|mio|grand|half|halves|thirds?|quarters?|fifths?|st|nd|rd|th|pi|xy|xi|sx+y*|syy|se|sd
+    |sqrt|root|squared|cubed|times|recurring|repeating|ish|minus|neg\w*|ve|plus|to
+    |less|lower|fewer|down|below|loss|(?:decreas|drop|fall|declin|reduc)\w*|am|pm
+    |jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?
+    |sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MIXED = re.compile(r"([-+]?)(\d{1,9}) +([1-9]\d{0,8})/([1-9]\d{0,8})")
+_VULGAR = re.compile(r"[¼-¾⅐-⅞]")
+_ARITHMETIC = re.compile(r"[-+*/×÷·^²√()\d. ]+")
+_FREE_NUMBER = re.compile(r"(?<![\w^(.])\d")
+_CHOICE = re.compile(
+    r"(?:(?:option|choice|answer|ans)\b[ .:=-]*)?[(\[]?\s*(\w)\s*[)\]]?\.?", re.IGNORECASE
+)
+
+
+class Typed(Struct, frozen=True):
+    """`readings` is empty if the text is unreadable, and has two values if it is ambiguous.
+
+    `places` is the decimal place of the last digit typed, in the value as read: 2 for 4.60, and 4
+    for 99.25% or 1.2e-3. It is None for a fraction. With `percent`, readings are already
+    divided by 100.
+    """
+
+    readings: tuple[mpq, ...] = ()
+    places: int | None = None
+    percent: bool = False
+
+
+def read_number(text: str) -> Typed:
+    """A student's numeric answer, with any label, working or unit around it.
+
+    >>> read_number("b1 = 23/5 = 4.60 marks")
+    Typed(readings=(mpq(23,5),), places=2, percent=False)
+    >>> read_number("1,234").readings
+    (mpq(1234,1), mpq(617,500))
+    >>> read_number("4.6 or 4.7").readings
+    ()
+    """
+    text = " ".join(plain(text).split())
+    if len(text) > _LONGEST or _HEDGE.search(text):
+        return Typed()
+    *working, last = (part.strip() for part in _EQUALS.split(text))
+    answer = _quantity(last)
+    if not answer.readings:
+        return answer
+    for part in working:
+        earlier = _quantity(part)
+        if earlier.readings and not _agree(earlier, answer):
+            return Typed((earlier.readings[0], answer.readings[0]), answer.places, answer.percent)
+        if not earlier.readings and _FREE_NUMBER.search(part) and not _ARITHMETIC.fullmatch(part):
+            return Typed()
+    return answer
+
+
+def read_choice(text: str, letters: Iterable[str]) -> str | None:
+    """The one of `letters` that a student chose, or None.
+
+    >>> read_choice("Option (B)", "abcd"), read_choice("b or c", "abcd")
+    ('b', None)
+    """
+    match = _CHOICE.fullmatch(" ".join(plain(text).split()))
+    chosen = match[1].casefold() if match else None
+    return next((letter for letter in letters if letter.casefold() == chosen), None)
+
+
+def exact(text: str, decimal: Mark | None = None) -> mpq:
+    """The value of an option such as --predict: a decimal or a fraction.
+
+    >>> exact("0.1"), exact("23/5"), exact("1,234", ",")
+    (mpq(1,10), mpq(23,5), mpq(617,500))
+    """
+    number = numeral(text)
+    if number and decimal in number.values:
+        return number.values[decimal]
+    # A data column in per cent keeps its figures, so 45% is 45 here as well.
+    readings = _number(plain(text).removesuffix("%")).readings
+    if len(readings) == 1:
+        return readings[0]
+    if readings:
+        raise InputError(
+            f'"{text}" could have a decimal comma or a thousands separator. '
+            f"Write {text.replace(',', '.')} or {text.replace(',', '')}."
+        )
+    raise InputError(f'"{text}" is not a number. Write it like 11, -2.5 or 23/5.')
+
+
+def _quantity(text: str) -> Typed:
+    text = _PER_CENT.sub("%", _PRECISION.sub("", text)).strip().removesuffix(".")
+    if (whole := _number(text)).readings or not (unit := _UNIT.search(text)):
+        return whole
+    first, *rest = re.findall(r"°?[^\W\d_]+|°", unit[1])
+    # After the first word, a single letter is part of a unit such as km/h or kg per m.
+    if any(_NO_UNIT.fullmatch(word) for word in [first, *(w for w in rest if len(w) > 1)]):
+        return Typed()
+    return _number(text[: unit.start()])
+
+
+def _number(text: str) -> Typed:
+    text = _VULGAR.sub(lambda m: " " + plain(unicodedata.normalize("NFKC", m[0])), text)
+    text = _unbracketed(re.sub(r"^([-+]) +", r"\1", text.strip()))
+    if mixed := _MIXED.fullmatch(text):
+        part = mpq(int(mixed[3]), int(mixed[4]))
+        size = int(mixed[2]) + part
+        return Typed((-size if mixed[1] == "-" else size,)) if part < 1 else Typed()
+    if number := numeral(text):
+        # Papers print a decimal point, so a student's 1.234 has one.
+        point = "," not in plain(text) and "." in number.values
+        readings = (number.values["."],) if point else number.readings
+        if number.unit == "%":
+            return Typed(tuple(value / 100 for value in readings), number.places + 2, True)
+        return Typed(readings, number.places)
+    sides = [_unbracketed(side.strip()) for side in text.split("/")]
+    # 23/05 is a date.
+    if len(sides) != 2 or any(re.match(r"0\d", side) or " " in side for side in sides):
+        return Typed()
+    top, bottom = map(_number, sides)
+    if top.percent or bottom.percent:
+        return Typed()
+    ratios = (a / b for a in top.readings for b in bottom.readings if b)
+    return Typed(tuple(dict.fromkeys(ratios))[:2])
+
+
+def _unbracketed(text: str) -> str:
+    match = re.fullmatch(r"\( ?([^()]*?) ?\)", text)
+    return match[1] if match else text
+
+
+def _agree(one: Typed, other: Typed) -> bool:
+    """Whether one is the other, rounded."""
+    places = [typed.places for typed in (one, other) if typed.places is not None]
+    slack = mpq(1, 2 * 10 ** min(places)) if places else mpq(0)
+    return any(abs(a - b) <= slack for a in one.readings for b in other.readings)
