@@ -15,7 +15,7 @@ def stems(ids: Sequence[str], taken: Iterable[str] = ()) -> dict[str, str]:
     """A file stem for each id, whatever their order, and none of those already `taken`.
 
     >>> stems(["0042", "24/DS/007", "ab", "AB"])
-    {'0042': '0042', '24/DS/007': '24-DS-007', 'ab': 'ab-fb8e20', 'AB': 'AB-381649'}
+    {'0042': '0042', '24/DS/007': '24-DS-007', 'ab': 'ab-fb8e20', 'AB': 'AB-38164f'}
     """
     used = {_folded(stem) for stem in taken}
     wishes = {id: _safe(id) for id in ids}

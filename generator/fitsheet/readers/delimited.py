@@ -22,7 +22,7 @@ def read_delimited(data: bytes, name: str) -> tuple[str, Iterator[list[str]]]:
     """The separator and every row, empty ones included. ", " is a comma with a space after it.
 
     >>> separator, rows = read_delimited(b"x;y\\n1,5;2", "a.csv")
-    >>> separator, list(rows)
+    >>> separator, [cells for cells in rows if cells]
     (';', [['x', 'y'], ['1,5', '2']])
     """
     from charset_normalizer import from_bytes

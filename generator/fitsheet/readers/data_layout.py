@@ -1,0 +1,223 @@
+"""Where x and y are in a table: the header, the two columns, and which way the table runs."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fitsheet.errors import InputError
+from fitsheet.readers.cells import UNCALCULATED, key
+from fitsheet.readers.headings import Role, role
+from fitsheet.readers.numerals import Numeral, numeral
+from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column
+
+Choice = str | int | None
+
+_MISSING = re.compile(r"\W*|na|n/a|nan|null|none|nil|#\S+", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|in .*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_COUNTERS = {"i", "index", "obs", "observation", "case", "row", "item", "subject", "unnamed0"}
+_LABELS = (Role.NUMBER, Role.ID, Role.SERIAL, Role.NAME)
+
+
+class Layout(Struct, frozen=True):
+    """`body` is the rows below the header; `above` is titles. `x` and `y` index their cells.
+
+    If the table ran across the page, it has been turned, and a row's number is a column's.
+    """
+
+    table: Table
+    header: Row | None
+    above: tuple[Row, ...]
+    body: tuple[Row, ...]
+    x: int
+    y: int
+    turned: bool = False
+
+
+def cell_number(cell: str) -> Numeral | None:
+    """In a table, brackets make an amount negative."""
+    return numeral(f"-{cell[1:-1]}" if cell[:1] + cell[-1:] == "()" else cell)
+
+
+def holds_data(table: Table) -> bool:
+    return sum(len(_numbers(row)) > 1 for row in table.rows[:MARGIN]) > 1
+
+
+def find_layout(table: Table, x: Choice, y: Choice) -> Layout:
+    top = [(row, _numbers(row)) for row in table.rows[: 2 * MARGIN]]
+    if across := _runs_across(top, x, y):
+        columns = enumerate(zip(*(row.cells for row in across), strict=True), 1)
+        rows = tuple(Row(number, cells) for number, cells in columns if any(cells))
+        note = f"Read rows {across[0].number} to {across[-1].number} across the page."
+        turned = replace(table, rows=rows, notes=(*table.notes, note))
+        return replace(_layout(turned, x, y), turned=True)
+    return _layout(table, x, y)
+
+
+def _layout(table: Table, x: Choice, y: Choice) -> Layout:
+    top = [(row, _numbers(row)) for row in table.rows[: 2 * MARGIN]]
+    numeric = _numeric_columns(top)
+    header, start = _header(top, numeric, x, y)
+    above = tuple(row for row in table.rows[:start] if row is not header)
+    body = table.rows[start:]
+    chosen = [
+        None if wanted is None else find_column(table, header, wanted, option)
+        for wanted, option in ((x, "--x"), (y, "--y"))
+    ]
+    if None in chosen:
+        chosen = _complete(table, header, body, numeric, chosen)
+    first, second = (column for column in chosen if column is not None)
+    if first == second:
+        raise InputError(
+            f"{table.source}: --x and --y are both {column_title(header, first)}. "
+            "Choose two different columns."
+        )
+    return Layout(table, header, above, body, first, second)
+
+
+def _numbers(row: Row) -> set[int]:
+    return {
+        column
+        for column, cell in enumerate(row.cells[:MARGIN])
+        if cell and (cell_number(cell) or cell == UNCALCULATED)
+    }
+
+
+def _names(*choices: Choice) -> set[str]:
+    return {key(c) for c in choices if isinstance(c, str)} - {""}
+
+
+def _is_label(heading: str) -> bool:
+    return role(heading) in _LABELS or key(heading) in _COUNTERS
+
+
+def _runs_across(top: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> list[Row]:
+    """The rows of a table printed as in a textbook, with one variable to a row."""
+    found = [(row, numbers) for row, numbers in top if len(numbers) > 1]
+    if len(found) < 2 or len(top) > MARGIN or max(len(numbers) for _, numbers in found) < 3:
+        return []
+    rows = [row for row, _ in found]
+    labels = [next(filter(None, row.cells)) for row in rows]
+    if any(map(numeral, labels)):
+        headed = any(not numbers and sum(map(bool, row.cells)) > 2 for row, numbers in top)
+        return rows if len(rows) == 2 and not headed else []
+    wanted = {name for name in _names(x, y) if not name.isdigit()}
+    if wanted:
+        return (
+            rows
+            if wanted <= {*map(key, labels)}
+            or (len(rows) == 2
+            and not any(wanted & {*map(key, row.cells)} for row, _ in top))
+            else []
+        )
+    variables = [label for label in labels if not _is_label(label)]
+    return rows if len(variables) == 2 or {"x", "y"} <= {*map(key, labels)} else []
+
+
+def _numeric_columns(top: Sequence[tuple[Row, set[int]]]) -> list[int]:
+    """Those in which numbers are the rule; failing two of them, those that have any."""
+    rows = [(row, numbers) for row, numbers in top if numbers]
+    some = sorted({column for _, numbers in rows for column in numbers})
+    most = [
+        column
+        for column in some
+        if sum(column in numbers for _, numbers in rows)
+        >= sum(column not in n and not _MISSING.fullmatch(row.cells[column]) for row, n in rows)
+        # A lone number off to one side is a note.
+        and 4 * sum(bool(row.cells[column]) for row, _ in rows) > len(rows)
+    ]
+    return most if len(most) > 1 else some
+
+
+def _header(
+    top: Sequence[tuple[Row, set[int]]], numeric: list[int], x: Choice, y: Choice
+) -> tuple[Row | None, int]:
+    """The header, and the index of the first row of data, whether that row is sound or not."""
+    counts = [len(numbers.intersection(numeric)) for _, numbers in top]
+    first = next((i for i, n in enumerate(counts) if n >= max(min(2, max(counts)), 1)), len(top))
+    if first + 1 < len(top) and _has_years_for_headings(top[first:], numeric):
+        return top[first][0], first + 1
+    start = first
+    for index in reversed(range(first)):
+        row = top[index][0]
+        cells = [row.cells[column] for column in numeric] if len(numeric) > 1 else row.cells
+        words = [cell for cell in cells if not _MISSING.fullmatch(cell)]
+        if counts[index]:
+            year = any(_YEAR.fullmatch(row.cells[c]) for c in numeric)
+            if year and len(words) > 1 and not any(_YEAR.fullmatch(c) for c in top[first][0].cells):
+                return row, start
+            start = index
+        elif not words and any(re.search(r"\w", cell) for cell in cells):
+            start = index
+        elif words and not all(map(_UNIT.fullmatch, words)) and _is_wide(row, top[:index], x, y):
+            return row, start
+    return None, start
+
+
+def _is_wide(row: Row, above: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> bool:
+    """Whether a row of words can be the header: it is no title, and no option names a higher."""
+    wanted = {name for name in _names(x, y) if not name.isdigit()}
+    if wanted - {*map(key, row.cells)} and any(wanted <= {*map(key, r.cells)} for r, _ in above):
+        return False
+    return sum(map(bool, row.cells)) > 1 or not row.cells[0]
+
+
+def _has_years_for_headings(rows: Sequence[tuple[Row, set[int]]], numeric: list[int]) -> bool:
+    years = [[bool(_YEAR.fullmatch(row.cells[c])) for c in numeric] for row, _ in rows]
+    return len(numeric) > 1 and all(years[0]) and not any(map(any, years[1:]))
+
+
+def _complete(
+    table: Table,
+    header: Row | None,
+    body: Sequence[Row],
+    numeric: list[int],
+    chosen: list[int | None],
+) -> list[int | None]:
+    """Fill in the columns that no option gave."""
+    headings = header.cells if header else ("",) * len(table.rows[0].cells)
+    for side, letter in enumerate("xy"):
+        pattern = re.compile(rf"{letter}(?:_?i|ᵢ)?(?:\s*[(\[:].*)?|.*[(\[]{letter}[)\]]", re.I)
+        hits = [c for c, text in enumerate(headings) if pattern.fullmatch(text) and c not in chosen]
+        if chosen[side] is None and len(hits) == 1:
+            chosen[side] = hits[0]
+    free = [column for column in numeric if column not in chosen]
+    needed = chosen.count(None)
+    if len(free) > needed:
+        free = [c for c in free if headings[c] or not _counts_rows(body, c) or c != numeric[0]]
+    free = [c for c in free if not _is_serial(headings[c], body, c)]
+    if len(free) < needed and header:
+        # Let the reader name the first cell that is not a number.
+        used = [c for c, text in enumerate(headings) if text and c not in chosen]
+        if len(used) == needed and not any(_is_label(headings[c]) for c in used):
+            free = used
+    if needed and len(free) != needed:
+        if len(free) < needed:
+            raise InputError(
+                f"{table.source} does not have two columns of numbers, apart from any serial "
+                "numbers. Put x and y side by side, or choose them with --x and --y."
+            )
+        titles = ", ".join(column_title(header, column) for column in numeric[:8])
+        raise InputError(
+            f"{table.source} has numbers in {titles}{', ...' * (len(numeric) > 8)}. "
+            "Choose two with --x and --y."
+        )
+    return [free.pop(0) if column is None else column for column in chosen]
+
+
+def _counts_rows(body: Sequence[Row], column: int) -> bool:
+    cells = [row.cells[column].rstrip(".") for row in body[:MARGIN]]
+    numbers = [cell.lstrip("0") or "0" for cell in cells if cell.isdigit()]
+    start = 0 if numbers[:1] == ["0"] else 1
+    return bool(numbers) and numbers == [str(start + i) for i in range(len(numbers))]
+
+
+def _is_serial(heading: str, body: Sequence[Row], column: int) -> bool:
+    """Headings such as "Students" and "Number" may also be over counts, which are data."""
+    if role(heading) in (Role.NUMBER, Role.ID) and key(heading) not in ("enrolment", "enrollment"):
+        return True
+    if role(heading) is Role.SERIAL and key(heading) not in ("s", "no", "number", "num"):
+        return True
+    return _is_label(heading) and _counts_rows(body, column)

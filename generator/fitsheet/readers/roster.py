@@ -1,0 +1,217 @@
+"""A class list, as learning systems and departments save it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fitsheet.errors import InputError
+from fitsheet.paper import Student
+from fitsheet.readers.cells import key, quoted, spreadsheet_error
+from fitsheet.readers.headings import role
+from fitsheet.readers.limits import MAX_STUDENTS
+from fitsheet.readers.roster_columns import Columns, find_columns, id_like, known_header
+from fitsheet.readers.table import Row, Table, column_title, listed, read_table, skipped, too_many
+
+_LIMIT = (MAX_STUDENTS, "students")
+_LONGEST = 200
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
+_NOT_GIVEN = {"", "-", "--", "–", "—", "?", "n/a", "null"}
+_SHORTENED = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
+_ID_THEN_NAME = re.compile(r"(\S*\d\S*?)[.):]?\s+(?:[-–:]\s+)?([^\W\d_]\D*)")
+# Rows that are about the class. No word here is also somebody's name.
+_ABOUT = re.compile(
+    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|\d+\s+(?:students?|rows?|records?)\b|page\s+\d
+    |(?:date|points|count|average|mean|boys|girls|present|absent|notes?|source)[\W\d]*$
+    |\W*(?:(?:grand|sub)[ -]?)?totals?\b|(?:no\.?|number)\s+of\s|end\s+of\s
+    |(?:prepared|generated|printed|exported|downloaded|checked|verified|updated)\b
+    |.*\b(?:signature|hod|principal|advis[eo]r|in-?charge|co-?ordinator|points\ possible|strength
+    |list|roster|class|section|group|batch|semester|department|dept|university|college|school
+    |institute|faculty|course|students|statistics|academic|attendance|report|lateral\ entry)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Roster(Struct, frozen=True):
+    """`notes` are sentences that say which columns were used and which rows were skipped."""
+
+    students: tuple[Student, ...]
+    notes: tuple[str, ...]
+
+
+def read_roster(
+    path: str | Path,
+    id_column: str | int | None = None,
+    name_column: str | int | None = None,
+    sheet: str | None = None,
+) -> Roster:
+    """The students in file order. A column is given by its heading or its number, from 1."""
+    table = _split_lines(read_table(path, sheet, wanted=_holds_students, limit=_LIMIT))
+    columns = find_columns(table, id_column, name_column)
+    header = columns.header
+    left_out = [row for row in table.rows if header and row.number < header.number]
+    body = table.rows[len(left_out) + 1 :] if header else table.rows
+    entries = [(row, _student(table, columns, row)) for row in body]
+    coded = 2 * sum(id_like(student.id) for _, student in entries) > len(entries)
+    named = 2 * sum(bool(student.name) for _, student in entries) > len(entries)
+    kept: dict[str, tuple[Row, Student]] = {}
+    for row, student in entries:
+        if _is_no_student(row, student, columns, coded, named):
+            left_out.append(row)
+            continue
+        _check(table, columns, row, student)
+        if student.id in kept:
+            raise _repeated(table, columns, kept[student.id][0], row, student)
+        kept[student.id] = row, student
+    if not kept:
+        raise InputError(
+            f"{table.source} has no students. Put one on each row, below the headings."
+        )
+    if len(kept) > MAX_STUDENTS:
+        raise too_many(table.source, _LIMIT)
+    rows, students = zip(*kept.values(), strict=True)
+    if not header and not columns.ids:
+        _check_no_title(table, rows)
+    return Roster(students, (*table.notes, *_columns_used(columns, rows), *skipped(left_out)))
+
+
+def _holds_students(table: Table) -> bool:
+    return (
+        known_header(table) is not None
+        or sum(any(map(id_like, r.cells)) for r in table.rows) * 2 > len(table.rows) > 2
+    )
+
+
+def _split_lines(table: Table) -> Table:
+    """Two columns from a list typed as "0042 Zoë Müller"."""
+    if len(table.rows[0].cells) > 1:
+        return table
+    lines = [row.cells[0] for row in table.rows]
+    matches = [_ID_THEN_NAME.fullmatch(line[: 2 * _LONGEST]) for line in lines]
+    if 2 * sum(bool(m and len(m[2]) > 2) for m in matches) <= len(lines):
+        return table
+    rows = (
+        Row(row.number, (match[1], match[2]) if match else (line, ""))
+        for row, line, match in zip(table.rows, lines, matches, strict=True)
+    )
+    return replace(table, rows=tuple(rows))
+
+
+def _tidy(cell: str) -> str:
+    text = " ".join(_INVISIBLE.sub("", cell).split())
+    return "" if text.casefold() in _NOT_GIVEN else text
+
+
+def _student(table: Table, columns: Columns, row: Row) -> Student:
+    parts = [row.cells[column] for column in columns.names]
+    joint = " " if columns.header else ", "
+    if len(parts) == 1 and columns.header and table.separator.startswith(","):
+        # "Müller, Zoë", typed without quotes in the last column, runs on past the headings.
+        after = columns.names[0] + 1
+        if not any(columns.header.cells[after:]):
+            parts += [cell for cell in row.cells[after : after + 1] if not id_like(cell)]
+            joint = ", "
+    name = joint.join(filter(None, map(_tidy, parts)))
+    ids = (_tidy(row.cells[column]) for column in columns.ids)
+    return Student(next(filter(None, ids), "") if columns.ids else name, name)
+
+
+def _is_no_student(row: Row, student: Student, columns: Columns, coded: bool, named: bool) -> bool:
+    """`coded` and `named` say whether most rows have a code for an id, and have a name."""
+    cells = [cell for cell in row.cells if cell]
+    if not (student.id or student.name) or (columns.header and row.cells == columns.header.cells):
+        return True
+    # The dummy students of Canvas and Blackboard, which have no student number.
+    if key(student.name) in ("studenttest", "teststudent") and columns.header:
+        headings = [key(cell) for cell in columns.header.cells]
+        if "sisuserid" in headings and not row.cells[headings.index("sisuserid")]:
+            return True
+    if any(cell.endswith("_previewuser") for cell in cells):
+        return True
+    has_id = bool(columns.ids and student.id) and (id_like(student.id) or not coded)
+    if has_id and re.search(r"[^\W\d_]", student.name) and not _ABOUT.match(student.id):
+        # Unless the "id" is a count, as in "Total, 60".
+        return bool(student.id.isdigit() and re.fullmatch(r"totals?|count", key(student.name)))
+    if has_id and cells[0] == student.id and " " not in student.id and coded:
+        return bool(re.match(r"total", student.id, re.IGNORECASE))
+    if _ABOUT.match(cells[0][:_LONGEST]) or (
+        student.name and _ABOUT.match(student.name[:_LONGEST])
+    ):
+        return True
+    # Words alone in a column of codes.
+    return (
+        coded
+        and not has_id
+        and not student.name
+        and (named or " " in student.id or role(student.id) is not None)
+    )
+
+
+def _check(table: Table, columns: Columns, row: Row, student: Student) -> None:
+    if not student.id:
+        raise table.fault(
+            row,
+            f"{quoted(student.name)} has no id in {column_title(columns.header, columns.ids[0])}. "
+            "Fill it in, delete the row, or choose another column with --id-column",
+        )
+    for text in (student.id, student.name):
+        if cause := spreadsheet_error(text):
+            raise table.fault(row, cause)
+        if len(text) > _LONGEST:
+            raise table.fault(row, f"{quoted(text)} is over {_LONGEST} characters. Shorten it")
+    if _SHORTENED.fullmatch(student.id):
+        raise table.fault(
+            row,
+            f"a spreadsheet has rounded the id to {student.id}. "
+            "Format the column as text, enter the ids again and save",
+        )
+
+
+def _repeated(
+    table: Table, columns: Columns, first: Row, second: Row, student: Student
+) -> InputError:
+    what, fix = ("id", "Correct or delete one")
+    if not columns.ids:
+        what, fix = ("name", 'Add a column headed "id", or choose one with --id-column')
+    return InputError(
+        f"{table.source}: rows {first.number} and {second.number} have the same {what}, "
+        f"{quoted(student.id)}. {fix}."
+    )
+
+
+def _check_no_title(table: Table, rows: Sequence[Row]) -> None:
+    """In a bare list of names, a first line that stands apart may be a title or a student."""
+    if len(rows) < 3:
+        return
+    first, second, third = rows[:3]
+    apart = second.number - first.number > third.number - second.number
+    digits = [bool(re.search(r"\d", "".join(row.cells))) for row in (first, second)]
+    if apart or digits == [True, False]:
+        raise table.fault(
+            first,
+            f"{quoted(' '.join(first.cells))} could be a title or a student. "
+            'Put the heading "Name" on a row above the first student',
+        )
+
+
+def _columns_used(columns: Columns, rows: Sequence[Row]) -> list[str]:
+    def title(column: int) -> str:
+        return column_title(columns.header, column)
+
+    names = " and ".join(map(title, columns.names))
+    if not columns.ids:
+        return [f"Names from {names}. There are no ids, so each name serves as one."]
+    sources: dict[int, list[Row]] = {}
+    for row in rows:
+        sources.setdefault(next(c for c in columns.ids if _tidy(row.cells[c])), []).append(row)
+    main, *others = sorted(sources, key=columns.ids.index)
+    return [
+        f"Ids from {title(main)}; {f'names from {names}' if names else 'no names'}.",
+        *(
+            f"Ids from {title(other)} where that is empty: "
+            f"row{'s' * (len(sources[other]) > 1)} {listed(sources[other])}."
+            for other in others
+        ),
+    ]
