@@ -19,7 +19,7 @@ def stems(ids: Sequence[str], taken: Iterable[str] = ()) -> dict[str, str]:
     """
     used = {_folded(stem) for stem in taken}
     wishes = {id: _safe(id) for id in ids}
-    chosen = {}
+    chosen: dict[str, str] = {}
     # An id that is safe as it is has the first claim: 24/7 never displaces 24-7.
     for unchanged in (True, False):
         claims = {id: _folded(wish) for id, wish in wishes.items() if (wish == id) == unchanged}

@@ -10,7 +10,7 @@ from fitsheet.errors import InputError
 from fitsheet.readers.cells import UNCALCULATED, key
 from fitsheet.readers.headings import Role, role
 from fitsheet.readers.numerals import Numeral, numeral
-from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column
+from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column, headings
 
 Choice = str | int | None
 
@@ -34,6 +34,19 @@ class Layout(Struct, frozen=True):
     x: int
     y: int
     turned: bool = False
+
+    @property
+    def line(self) -> str:
+        """What the user would call one observation's cells."""
+        return "column" if self.turned else "row"
+
+    def title(self, column: int) -> str:
+        title = column_title(self.header, column)
+        return title.replace("column", "row", 1) if self.turned else title
+
+    def fault(self, row: Row, column: int, cause: str) -> InputError:
+        place = f"{self.line} {row.number}, {self.title(column)}"
+        return InputError(f"{self.table.source}, {place}: {cause}.")
 
 
 def cell_number(cell: str) -> Numeral | None:
@@ -86,7 +99,7 @@ def _numbers(row: Row) -> set[int]:
 
 
 def _names(*choices: Choice) -> set[str]:
-    return {key(c) for c in choices if isinstance(c, str)} - {""}
+    return {key(c) for c in choices if isinstance(c, str) and not c.strip().isdigit()} - {""}
 
 
 def _is_label(heading: str) -> bool:
@@ -103,15 +116,11 @@ def _runs_across(top: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> l
     if any(map(numeral, labels)):
         headed = any(not numbers and sum(map(bool, row.cells)) > 2 for row, numbers in top)
         return rows if len(rows) == 2 and not headed else []
-    wanted = {name for name in _names(x, y) if not name.isdigit()}
-    if wanted:
-        return (
-            rows
-            if wanted <= {*map(key, labels)}
-            or (len(rows) == 2
-            and not any(wanted & {*map(key, row.cells)} for row, _ in top))
-            else []
-        )
+    wanted = _names(x, y)
+    if wanted and wanted <= {*map(key, labels)}:
+        return rows
+    if any(wanted & {*map(key, row.cells)} for row, _ in top if row not in rows):
+        return []
     variables = [label for label in labels if not _is_label(label)]
     return rows if len(variables) == 2 or {"x", "y"} <= {*map(key, labels)} else []
 
@@ -158,7 +167,7 @@ def _header(
 
 def _is_wide(row: Row, above: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> bool:
     """Whether a row of words can be the header: it is no title, and no option names a higher."""
-    wanted = {name for name in _names(x, y) if not name.isdigit()}
+    wanted = _names(x, y)
     if wanted - {*map(key, row.cells)} and any(wanted <= {*map(key, r.cells)} for r, _ in above):
         return False
     return sum(map(bool, row.cells)) > 1 or not row.cells[0]
@@ -177,21 +186,21 @@ def _complete(
     chosen: list[int | None],
 ) -> list[int | None]:
     """Fill in the columns that no option gave."""
-    headings = header.cells if header else ("",) * len(table.rows[0].cells)
+    names = headings(table, header)
     for side, letter in enumerate("xy"):
         pattern = re.compile(rf"{letter}(?:_?i|ᵢ)?(?:\s*[(\[:].*)?|.*[(\[]{letter}[)\]]", re.I)
-        hits = [c for c, text in enumerate(headings) if pattern.fullmatch(text) and c not in chosen]
+        hits = [c for c, text in enumerate(names) if pattern.fullmatch(text) and c not in chosen]
         if chosen[side] is None and len(hits) == 1:
             chosen[side] = hits[0]
     free = [column for column in numeric if column not in chosen]
     needed = chosen.count(None)
     if len(free) > needed:
-        free = [c for c in free if headings[c] or not _counts_rows(body, c) or c != numeric[0]]
-    free = [c for c in free if not _is_serial(headings[c], body, c)]
+        free = [c for c in free if names[c] or not _counts_rows(body, c) or c != numeric[0]]
+    free = [c for c in free if not _is_serial(names[c], body, c)]
     if len(free) < needed and header:
         # Let the reader name the first cell that is not a number.
-        used = [c for c, text in enumerate(headings) if text and c not in chosen]
-        if len(used) == needed and not any(_is_label(headings[c]) for c in used):
+        used = [c for c, text in enumerate(names) if text and c not in chosen]
+        if len(used) == needed and not any(_is_label(names[c]) for c in used):
             free = used
     if needed and len(free) != needed:
         if len(free) < needed:
@@ -218,6 +227,6 @@ def _is_serial(heading: str, body: Sequence[Row], column: int) -> bool:
     """Headings such as "Students" and "Number" may also be over counts, which are data."""
     if role(heading) in (Role.NUMBER, Role.ID) and key(heading) not in ("enrolment", "enrollment"):
         return True
-    if role(heading) is Role.SERIAL and key(heading) not in ("s", "no", "number", "num"):
+    if role(heading) is Role.SERIAL and key(heading) not in ("no", "number", "num"):
         return True
     return _is_label(heading) and _counts_rows(body, column)

@@ -24,17 +24,17 @@ def _any_of(words: str) -> str:
 
 
 _WHO = "(?:student|candidate|learner|pupil|participant|scholar|trainee)s?"
-_NO = "(?:no|nos|nr|num|number|id|code)s?"
-_REGISTER = "(?:reg|regd|regn|register|registration|roll|enroll?(?:ment)?|matric(?:ulation)?)"
+_NO = "(?:(?:no|nr|num|number|id|code)s?)"
+_REGISTER = "(?:regd|regn|register|registration|roll|enroll?(?:ment)?|matric(?:ulation)?)"
 _OWNER = f"(?:{_WHO}|univ|university|college|class|exam|your|official)?"
 _PATTERNS = {
-    Role.NUMBER: rf"""{_OWNER}(?:{_REGISTER}{_NO}?|(?:admission|adm|hallticket|ht|seat){_NO}
+    Role.NUMBER: rf"""{_OWNER}(?:{_REGISTER}{_NO}?|(?:reg|admission|adm|hallticket|ht|seat){_NO}
         |id(?:no|number))|{_WHO}{_NO}{_NO}?|(?:university|exam|campus|banner){_NO}
-        |sisuserid|sisid|orgdefinedid|usn|prn|urn|sid|nim|"""
+        |sisuserid|sisid|orgdefinedid|usn|prn|"""
     + _any_of("""ID-Nummer, Matrikelnummer, Matrikelnr, Matr.-Nr., Numéro d'identification,
         Numéro étudiant, N° étudiant, Número de ID, Número de identificación, Matrícula, Matricola,
         Número de identificação, Codice identificativo, Studentnummer, Numer ID, Numer albumu,
-        Nomor ID, Öğrenci No, ID numarası, Индивидуальный номер, பதிவு எண், अनुक्रमांक, 学号, 學號,
+        Nomor ID, Индивидуальный номер, பதிவு எண், अनुक्रमांक, 学号, 學號,
         学籍番号, IDナンバー, 학번, رقم المعرف, الرقم الجامعي"""),
     Role.ID: "ids?|uid|identifier",
     Role.LOGIN: "username|userid|netid|(?:sis)?login(?:id)?|"
@@ -43,20 +43,20 @@ _PATTERNS = {
     Role.EMAIL: f"{_OWNER}e?mail(?:id|address|adresse|adres)?|"
     + _any_of("""Adresse de courriel, Courriel, Adresse e-mail, Dirección de correo, Correo,
         Correo electrónico, Endereço de e-mail, Indirizzo email, Адрес электронной почты"""),
-    Role.SERIAL: f"(?:s|sl|si|sr|ser|serial|row)?(?:no|nr|num|number)|sn?|sl|sr|serial|lfdnr|{key('№')}",
+    Role.SERIAL: "(?:s|sl|si|sr|ser|serial|row)?(?:no|nr|num|number)|sn|sl|sr|serial|lfdnr",
     Role.NAME: rf"""{_OWNER}(?:full|display|sortable)?names?(?:of(?:the)?{_WHO})?
         (?:withinitials?|inblockletters|incapitals)?|{_WHO}|"""
     + _any_of("""Nom, Nombre, Nombres, Nome, Naam, Nama, Namn, Navn, Nom complet, Nombre completo,
-        Nome completo, Alumno, Aluno, Estudiante, Étudiant, Élève, Vollständiger Name, Ad Soyad,
+        Nome completo, Alumno, Aluno, Estudiante, Étudiant, Élève, Vollständiger Name, 
         Имя, ФИО, பெயர், नाम, పేరు, 姓名, 氏名, 名前, 이름, الاسم, Όνομα"""),
     Role.FIRST: f"{_OWNER}(?:first|given|fore)(?:names?)?|fname|"
     + _any_of("""Vorname, Prénom, Voornaam, Förnamn, Fornavn, Etunimi, Imię, Primeiro nome,
-        Nama depan, Ad, Adı, 名, الاسم الأول"""),
+        Nama depan, 名, الاسم الأول"""),
     Role.MIDDLE: "middle(?:names?|initial)?",
     Role.LAST: f"{_OWNER}(?:last|family|sur)(?:names?)?|lname|initials?|"
     + _any_of("""Nachname, Familienname, Nom de famille, Apellido, Apellidos, Sobrenome, Apelido,
-        Cognome, Achternaam, Efternamn, Etternavn, Efternavn, Sukunimi, Nazwisko, Nama akhir, Soyad,
-        Soyadı, Фамилия, Επώνυμο, 姓, 성, اسم العائلة"""),
+        Cognome, Achternaam, Efternamn, Etternavn, Efternavn, Sukunimi, Nazwisko, Nama akhir, 
+        Фамилия, Επώνυμο, 姓, 성, اسم العائلة"""),
     Role.OTHER: r""".*(?:father|mother|parent|guardian|phone|mobile|contact|address|birth|remark
         |comment|signature|score|grade|total|marks|attendance|course|department|institution).*
         |dob|date|timestamp|(?:start|completion)time|section|group|class|batch|year|notes?|branch

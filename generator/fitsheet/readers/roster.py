@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from fitsheet.errors import InputError
 from fitsheet.paper import Student
 from fitsheet.readers.cells import key, quoted, spreadsheet_error
-from fitsheet.readers.headings import role
 from fitsheet.readers.limits import MAX_STUDENTS
 from fitsheet.readers.roster_columns import Columns, find_columns, id_like, known_header
 from fitsheet.readers.table import Row, Table, column_title, listed, read_table, skipped, too_many
@@ -21,11 +20,15 @@ _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _NOT_GIVEN = {"", "-", "--", "–", "—", "?", "n/a", "null"}
 _SHORTENED = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
 _ID_THEN_NAME = re.compile(r"(\S*\d\S*?)[.):]?\s+(?:[-–:]\s+)?([^\W\d_]\D*)")
-# Rows that are about the class. No word here is also somebody's name.
-_ABOUT = re.compile(
-    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|\d+\s+(?:students?|rows?|records?)\b|page\s+\d
-    |(?:date|points|count|average|mean|boys|girls|present|absent|notes?|source)[\W\d]*$
-    |\W*(?:(?:grand|sub)[ -]?)?totals?\b|(?:no\.?|number)\s+of\s|end\s+of\s
+_DATE = re.compile(r"\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d-\d\d-\d\d(?: [\d:]+)?")
+_COUNT = re.compile(
+    r"""\W*(?:(?:grand|sub)[ -]?)?totals?\b|(?:no\.?|number)\s+of\s|\d+\s+(?:student|row|record)s?\b
+    |(?:students|count|strength|average|mean|boys|girls|present|absent)[\W\d]*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Titles, footers and the learning systems' own rows.
+_REMARK = re.compile(
+    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|page\s+\d|(?:date|points|notes?|source)[\W\d]*$|end\s+of\s
     |(?:prepared|generated|printed|exported|downloaded|checked|verified|updated)\b
     |.*\b(?:signature|hod|principal|advis[eo]r|in-?charge|co-?ordinator|points\ possible|strength
     |list|roster|class|section|group|batch|semester|department|dept|university|college|school
@@ -51,14 +54,15 @@ def read_roster(
     table = _split_lines(read_table(path, sheet, wanted=_holds_students, limit=_LIMIT))
     columns = find_columns(table, id_column, name_column)
     header = columns.header
-    left_out = [row for row in table.rows if header and row.number < header.number]
-    body = table.rows[len(left_out) + 1 :] if header else table.rows
+    above = [row for row in table.rows if header and row.number < header.number]
+    left_out = list(above)
+    body = table.rows[len(above) + 1 :] if header else table.rows
     entries = [(row, _student(table, columns, row)) for row in body]
     coded = 2 * sum(id_like(student.id) for _, student in entries) > len(entries)
     named = 2 * sum(bool(student.name) for _, student in entries) > len(entries)
     kept: dict[str, tuple[Row, Student]] = {}
     for row, student in entries:
-        if _is_no_student(row, student, columns, coded, named):
+        if not _is_student(row, student, columns, coded, named):
             left_out.append(row)
             continue
         _check(table, columns, row, student)
@@ -72,16 +76,15 @@ def read_roster(
     if len(kept) > MAX_STUDENTS:
         raise too_many(table.source, _LIMIT)
     rows, students = zip(*kept.values(), strict=True)
-    if not header and not columns.ids:
+    _check_no_student_above(table, columns, above, students)
+    if not header and len(columns.ids + columns.names) == 1:
         _check_no_title(table, rows)
     return Roster(students, (*table.notes, *_columns_used(columns, rows), *skipped(left_out)))
 
 
 def _holds_students(table: Table) -> bool:
-    return (
-        known_header(table) is not None
-        or sum(any(map(id_like, r.cells)) for r in table.rows) * 2 > len(table.rows) > 2
-    )
+    with_ids = sum(any(map(id_like, row.cells)) for row in table.rows)
+    return known_header(table) is not None or 2 * with_ids > len(table.rows) > 2
 
 
 def _split_lines(table: Table) -> Table:
@@ -118,34 +121,40 @@ def _student(table: Table, columns: Columns, row: Row) -> Student:
     return Student(next(filter(None, ids), "") if columns.ids else name, name)
 
 
-def _is_no_student(row: Row, student: Student, columns: Columns, coded: bool, named: bool) -> bool:
+def _is_remark(cell: str) -> bool:
+    text = cell[:_LONGEST]
+    return bool(_COUNT.match(text) or _REMARK.match(text) or _DATE.fullmatch(text))
+
+
+def _is_dummy(row: Row, student: Student, header: Row | None) -> bool:
+    """The student that Blackboard or Canvas adds for the teacher to try things with."""
+    if header and student.name in ("Student, Test", "Test Student"):
+        return any(
+            key(h) == "sisuserid" and not c for h, c in zip(header.cells, row.cells, strict=True)
+        )
+    return any(cell.endswith("_previewuser") for cell in row.cells)
+
+
+def _is_student(row: Row, student: Student, columns: Columns, coded: bool, named: bool) -> bool:
     """`coded` and `named` say whether most rows have a code for an id, and have a name."""
-    cells = [cell for cell in row.cells if cell]
-    if not (student.id or student.name) or (columns.header and row.cells == columns.header.cells):
+    header, first = columns.header, next(filter(None, row.cells))
+    if not (student.id or student.name) or (header and row.cells == header.cells):
+        return False
+    if _is_dummy(row, student, header) or _COUNT.match(first):
+        return False
+    if len(student.id) < 5 and student.id.isdigit() and _COUNT.match(student.name):
+        return False
+    # A code, or a serial number, vouches for the name beside it, whatever that says.
+    code = bool(columns.ids) and id_like(student.id) and not re.search("[ :]", student.id)
+    if student.name and (code or first.isdigit()):
         return True
-    # The dummy students of Canvas and Blackboard, which have no student number.
-    if key(student.name) in ("studenttest", "teststudent") and columns.header:
-        headings = [key(cell) for cell in columns.header.cells]
-        if "sisuserid" in headings and not row.cells[headings.index("sisuserid")]:
-            return True
-    if any(cell.endswith("_previewuser") for cell in cells):
-        return True
-    has_id = bool(columns.ids and student.id) and (id_like(student.id) or not coded)
-    if has_id and re.search(r"[^\W\d_]", student.name) and not _ABOUT.match(student.id):
-        # Unless the "id" is a count, as in "Total, 60".
-        return bool(student.id.isdigit() and re.fullmatch(r"totals?|count", key(student.name)))
-    if has_id and cells[0] == student.id and " " not in student.id and coded:
-        return bool(re.match(r"total", student.id, re.IGNORECASE))
-    if _ABOUT.match(cells[0][:_LONGEST]) or (
-        student.name and _ABOUT.match(student.name[:_LONGEST])
-    ):
-        return True
-    # Words alone in a column of codes.
+    if code and first == student.id:
+        return not _DATE.fullmatch(first)
+    if _is_remark(first) or (student.name and _is_remark(student.name)):
+        return False
+    # What is left is a student, but for words alone in a column of codes.
     return (
-        coded
-        and not has_id
-        and not student.name
-        and (named or " " in student.id or role(student.id) is not None)
+        bool(student.name) or not coded or id_like(student.id) or not (named or " " in student.id)
     )
 
 
@@ -181,18 +190,42 @@ def _repeated(
     )
 
 
+def _check_no_student_above(
+    table: Table, columns: Columns, above: Sequence[Row], students: Sequence[Student]
+) -> None:
+    """A list that was sorted along with its headings has students where titles would be."""
+    shapes = {re.sub(r"\d", "0", student.id) for student in students} if above else set()
+    ids = [(row, _student(table, columns, row).id) for row in above]
+    if columns.ids:
+        alike = [
+            row
+            for row, id in ids
+            if id_like(id)
+            and re.sub(r"\d", "0", id) in shapes
+            and not _is_remark(next(filter(None, row.cells)))
+        ]
+    else:
+        alike = [row for row, id in ids if id and not _is_remark(id)][2:]
+    if alike and columns.header:
+        raise table.fault(
+            alike[0],
+            f"this looks like a student, but the headings are below it in row "
+            f"{columns.header.number}. Move the headings to the top",
+        )
+
+
 def _check_no_title(table: Table, rows: Sequence[Row]) -> None:
-    """In a bare list of names, a first line that stands apart may be a title or a student."""
+    """In a bare list, a first line that stands apart or is unlike the next may be a title or a student."""
     if len(rows) < 3:
         return
     first, second, third = rows[:3]
     apart = second.number - first.number > third.number - second.number
     digits = [bool(re.search(r"\d", "".join(row.cells))) for row in (first, second)]
-    if apart or digits == [True, False]:
+    if digits[0] != digits[1] or (apart and not id_like("".join(first.cells))):
         raise table.fault(
             first,
             f"{quoted(' '.join(first.cells))} could be a title or a student. "
-            'Put the heading "Name" on a row above the first student',
+            'Put the heading "Name" or "ID" on a row above the first student',
         )
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from fitsheet.errors import InputError
 from fitsheet.readers.cells import key
 from fitsheet.readers.headings import Role, role
-from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column
+from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column, headings
 
 _IDS = (Role.NUMBER, Role.ID, Role.LOGIN, Role.EMAIL)
 _NAMES = (Role.NAME, Role.FIRST, Role.LAST)
@@ -37,7 +37,7 @@ def known_header(table: Table) -> Row | None:
         roles = [role(cell) for cell in row.cells[:MARGIN] if cell]
         count = sum(r not in (None, Role.OTHER) for r in roles)
         if any(r in _IDS + _NAMES for r in roles) and count > most:
-            # A student may be called Nam or Sid, but then has an id beside the name.
+            # One such word beside a number is a footer, as in "Students, 60".
             beside_id = any(re.fullmatch(r"\S*\d\d\S*|\d", cell) for cell in row.cells)
             if count > 1 or not beside_id or row is table.rows[0]:
                 best, most = row, count
@@ -49,15 +49,15 @@ def find_columns(
 ) -> Columns:
     header = _named_header(table, id_column, name_column) or known_header(table)
     header = header or _unknown_header(table)
-    roles = [role(cell) for cell in header.cells] if header else [None] * len(table.rows[0].cells)
+    roles = [role(cell) for cell in headings(table, header)]
     body = [row.cells for row in table.rows if not header or row.number > header.number]
     # Titles and footers fill one cell, and say nothing about the columns.
     full = [cells for cells in body if sum(map(bool, cells)) > 1]
     columns = zip(*(full if 2 * len(full) >= len(body) else body), strict=True)
     filled = {i: cells for i, column in enumerate(columns) if (cells := [c for c in column if c])}
-    names = _headed_names(table, header, roles, filled) if name_column is None else None
-    if names is None:
-        assert name_column is not None
+    if name_column is None:
+        names = _headed_names(table, header, roles, filled)
+    else:
         names = (find_column(table, header, name_column, "--name-column"),)
     if id_column is None:
         free = {i: cells for i, cells in filled.items() if i not in names}
@@ -111,12 +111,9 @@ def _headed_names(
         [i for i in filled if roles[i] is wanted]
         for wanted in (Role.NAME, Role.FIRST, Role.MIDDLE, Role.LAST)
     )
-    # "Student" may head the numbers.
-    whole = [
-        i
-        for i in whole
-        if not _mostly_ids(filled[i]) or (len(whole) == 1 and any(roles[j] in _IDS for j in filled))
-    ]
+    if not any(roles[i] in _IDS for i in filled) or len(whole) > 1 or first or last:
+        # "Student" may head the numbers.
+        whole = [i for i in whole if not _mostly_ids(filled[i])]
     if first and last:
         whole = []
     for same in (whole, first, last):
@@ -134,11 +131,11 @@ def _headed_names(
 def _headed_ids(
     table: Table, header: Row | None, roles: list[Role | None], filled: dict[int, list[str]]
 ) -> tuple[int, ...]:
-    headings = {key(cell) for cell in header.cells} if header else set()
+    keys = {*map(key, headings(table, header))}
     order: Sequence[Role] = _IDS
-    if headings & {"starttime", "completiontime"}:  # Microsoft Forms: ID numbers the responses.
+    if keys & {"starttime", "completiontime"}:  # Microsoft Forms: ID numbers the responses.
         order = (Role.NUMBER, Role.LOGIN, Role.EMAIL)
-    elif headings & {"sisuserid", "sisloginid"}:  # Canvas: ID is a key that no student knows.
+    elif keys & {"sisuserid", "sisloginid"}:  # Canvas: ID is a key that no student knows.
         order = (Role.NUMBER, Role.LOGIN, Role.EMAIL, Role.ID)
     ids: list[int] = []
     for wanted in order:
@@ -161,25 +158,18 @@ def _likely_id(
         # A serial number changes when the list is sorted, and a paper must not.
         and not (roles[i] is Role.SERIAL and _counts_rows(cells))
     ]
-    long = [
-        i
-        for i in found
-        if 2 * sum((len(cell) > 3 and "." not in cell[:3]) or "@" in cell for cell in filled[i])
-        > len(filled[i])
-    ]
-    if header and any(r in _NAMES for r in roles):
-        # Short numbers beside the names are marks, unless they stand first.
-        found = long or [
-            i
-            for i in found
-            if i == min(filled) and i < min(j for j, r in enumerate(roles) if r in _NAMES)
-        ]
-    elif long:
-        found = long
+    long = [i for i in found if 2 * sum(map(_is_long, filled[i])) > len(filled[i])]
+    names = [i for i, r in enumerate(roles) if r in _NAMES]
+    # Short numbers are marks or serial numbers if there is a longer, and marks after the names.
+    found = long or [i for i in found if not names or i <= names[0]]
     found = [i for i in found if "@" not in filled[i][0]] or found
     if len(found) > 1:
         raise _unclear(table, header, found, "id")
     return tuple(found)
+
+
+def _is_long(cell: str) -> bool:
+    return len(cell) > 3 and not re.fullmatch(r"\d+[.,]\d*|\d+/\d+|\d+%", cell)
 
 
 def _login_like(cell: str) -> bool:

@@ -102,10 +102,14 @@ def too_many(source: str, limit: tuple[int, str]) -> InputError:
     return InputError(f"{source} has more than {count:,} {things}, which is the limit. Split it.")
 
 
+def headings(table: Table, header: Row | None) -> tuple[str, ...]:
+    return header.cells if header else ("",) * len(table.rows[0].cells)
+
+
 def find_column(table: Table, header: Row | None, wanted: str | int, option: str) -> int:
     """The index of the column that an option names by its heading or its number, from 1."""
-    headings = header.cells if header else ("",) * len(table.rows[0].cells)
-    found = _find(headings, wanted)
+    names = headings(table, header)
+    found = _find(names, wanted)
     if len(found) == 1:
         return found[0]
     if found:
@@ -113,8 +117,8 @@ def find_column(table: Table, header: Row | None, wanted: str | int, option: str
             f"{table.source}: columns {found[0] + 1} and {found[1] + 1} are both headed "
             f"{quoted(str(wanted))}. Give {option} the number of the column."
         )
-    named = [heading for heading in headings if heading]
-    fix = suggestion(str(wanted), named) or f"Give a number from 1 to {len(headings)}."
+    named = [name for name in names if name]
+    fix = suggestion(str(wanted), named) or f"Give a number from 1 to {len(names)}."
     raise InputError(f"{table.source} has no column {quoted(str(wanted))} for {option}. {fix}")
 
 

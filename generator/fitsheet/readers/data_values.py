@@ -1,0 +1,109 @@
+"""A column of cells as exact numbers, once it is clear what its points and commas mean."""
+
+import re
+from collections.abc import Sequence
+
+from gmpy2 import mpq
+
+from fitsheet.readers.cells import Stored, quoted, spreadsheet_error
+from fitsheet.readers.data_layout import Layout, cell_number
+from fitsheet.readers.numerals import MAX_DIGITS, MAX_EXPONENT, Mark, Numeral
+from fitsheet.readers.table import MARGIN, Row
+
+_SIMPLE: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?"),
+    ",": re.compile(r"-?[0-9]{1,20}(?:,[0-9]{1,20})?"),
+}
+
+
+def column_values(
+    layout: Layout, rows: Sequence[Row], column: int, decimal: Mark | None
+) -> tuple[list[mpq], str]:
+    """A column's numbers, and their unit."""
+    cells = [row.cells[column] for row in rows]
+    # Most columns are plain figures, with one cell at least that shows what the mark means.
+    for mark, simple in _SIMPLE.items():
+        if decimal in (None, mark) and all(map(simple.fullmatch, cells)):
+            marked = [cell for cell in cells if mark in cell]
+            if decimal or not marked or mark in _marks(marked[:MARGIN]):
+                return [mpq(cell.replace(",", ".")) for cell in cells], ""
+    known: dict[str, Numeral | None] = {}
+    numbers = []
+    for row, cell in zip(rows, cells, strict=True):
+        if cell not in known:
+            known[cell] = cell_number(cell)
+        if (number := known[cell]) is None:
+            raise layout.fault(row, column, _why_unreadable(cell, layout.line))
+        numbers.append(number)
+    unit = _unit(layout, rows, column, numbers)
+    chosen = decimal or _decimal_mark(layout, rows, cells, numbers)
+    values = []
+    for row, cell, number in zip(rows, cells, numbers, strict=True):
+        readings = number.values
+        if isinstance(cell, Stored):
+            values.append(readings["."])
+        elif chosen in readings:
+            values.append(readings[chosen])
+        elif decimal:
+            cause = (
+                f'{quoted(cell)} is not a number with --decimal "{decimal}". Correct one of them'
+            )
+            raise layout.fault(row, column, cause)
+        elif len(number.readings) == 1:
+            values.append(number.readings[0])
+        else:
+            raise layout.fault(row, column, _why_ambiguous(cell))
+    return values, unit
+
+
+def _marks(cells: Sequence[str]) -> set[Mark]:
+    """The decimal marks that these cells leave no doubt about."""
+    numbers = (cell_number(cell) for cell in cells)
+    return {mark for n in numbers if n and len(n.values) == 1 for mark in n.values}
+
+
+def _decimal_mark(
+    layout: Layout, rows: Sequence[Row], cells: Sequence[str], numbers: Sequence[Numeral]
+) -> Mark | None:
+    """From the column's own text, or else from the rest of the file."""
+    written = [(c, n) for c, n in zip(cells, numbers, strict=True) if not isinstance(c, Stored)]
+    marks = {mark for _, number in written if len(number.values) == 1 for mark in number.values}
+    if not marks:
+        others = [c for row in rows[: 10 * MARGIN] for c in row.cells if not isinstance(c, Stored)]
+        marks = _marks([cell for cell in others if re.search(r"[.,]\d", cell)])
+    # Semicolons are the separator just where 1.234 may be a thousand and more.
+    if not marks and layout.table.separator != ";" and not any("," in c for c, _ in written):
+        return "."
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _unit(layout: Layout, rows: Sequence[Row], column: int, numbers: Sequence[Numeral]) -> str:
+    """A currency sign may be left off some cells, but 0.45 among percentages is in doubt."""
+    unit = next((number.unit for number in numbers if number.unit), "")
+    for row, number in zip(rows, numbers, strict=True):
+        if number.unit != unit and (number.unit or unit == "%"):
+            cause = f"{quoted(row.cells[column])} is among numbers in {unit}. Write them all alike"
+            raise layout.fault(row, column, cause)
+    return unit
+
+
+def _why_unreadable(cell: str, line: str) -> str:
+    fix = f"or delete the {line}"
+    if not cell:
+        return f"the cell is empty. Fill it in {fix}"
+    if re.fullmatch(r"\d{4}-\d\d-\d\d.*", cell):
+        return f"{quoted(cell)} is a date, not a number. Enter a number, such as a count of days"
+    if re.fullmatch(rf"[-+]?[\d.]{{{MAX_DIGITS},}}|[-+]?[\d.]+[eE][-+]?\d+", cell):
+        return (
+            f"{quoted(cell)} has over {MAX_DIGITS} digits or an exponent beyond {MAX_EXPONENT}. "
+            "Round it or use another unit"
+        )
+    return spreadsheet_error(cell) or f"{quoted(cell)} is not a number. Correct it {fix}"
+
+
+def _why_ambiguous(cell: str) -> str:
+    mark, name, other = (",", "comma", ".") if "," in cell else (".", "point", ",")
+    return (
+        f'{quoted(cell)} is ambiguous. Use --decimal "{mark}" if the {name} marks decimals, '
+        f'or --decimal "{other}" if it separates thousands'
+    )
