@@ -1,0 +1,234 @@
+"""Place the glyphs of a formula, after TeX's rules. Lengths are in thousandths of an em."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from fitsheet.typeset.glyphs import Glyph, metrics
+from fitsheet.typeset.ruler import RULE_LENGTHS, RULE_THICKNESS, RULE_UNIT, SCALES
+from fitsheet.typeset.symbols import BAR, LARGE, Role, styled
+from fitsheet.typeset.tree import NOTHING, Node
+
+AXIS = 258
+_X_HEIGHT = 480
+_THIN, _MEDIUM, _THICK = 160, 224, 272
+
+
+class Box(NamedTuple):
+    """Glyphs at (x, y), in reading order. `bottom` is negative below the baseline."""
+
+    width: float
+    top: float
+    bottom: float
+    glyphs: Sequence[tuple[float, float, Glyph]]
+    slant: float = 0
+
+
+class Style(NamedTuple):
+    """`size` indexes SCALES. `numbers` fill the tree's holes."""
+
+    numbers: tuple[str, ...]
+    display: bool = False
+    size: int = 0
+
+    @property
+    def script(self) -> "Style":
+        return Style(self.numbers, False, min(self.size + 1, 2))
+
+
+def row(atoms: Sequence[Node], style: Style) -> Box:
+    """Atoms side by side. Raises ValueError for a character that the font lacks."""
+    if len(atoms) == 1:
+        return _box(atoms[0], style)
+    placed = []
+    x = 0.0
+    before = None
+    for atom in atoms:
+        box = _box(atom, style)
+        if atom.kind != "space":
+            x += gap(before, atom, style.size) if before else 0
+            before = atom
+        placed.append((x, 0, box))
+        x += box.width + box.slant
+    return _joined(x, placed)
+
+
+def gap(left: Node, right: Node, size: int = 0) -> float:
+    """The space between two atoms."""
+    before: Role = "close" if left.kind == "fenced" else left.role
+    after: Role = "open" if right.kind == "fenced" else right.role
+    if before == "open" or after in ("close", "comma") or before == after == "relation":
+        return 0
+    if "relation" in (before, after):
+        return 0 if size else _THICK
+    if "binary" in (before, after):
+        return 0 if size else _MEDIUM
+    named = before == "operator" and (left.children or (left,))[0].kind == "upright"
+    if before == "sign" or (named and after == "open"):
+        return 0
+    return _THIN * SCALES[size] if before == "comma" or "operator" in (before, after) else 0
+
+
+def _joined(width: float, placed: Iterable[tuple[float, float, Box]], slant: float = 0) -> Box:
+    top = bottom = 0.0
+    glyphs = []
+    for x, y, box in placed:
+        if box.glyphs:
+            top, bottom = max(top, y + box.top), min(bottom, y + box.bottom)
+            glyphs += [(x + dx, y + dy, glyph) for dx, dy, glyph in box.glyphs]
+    return Box(width, top, bottom, glyphs, slant)
+
+
+def _alone(glyph: Glyph) -> Box:
+    return Box(glyph.width, glyph.top, glyph.bottom, ((0, 0, glyph),), glyph.slant)
+
+
+def _glyph(character: str, size: int) -> Glyph:
+    sizes = metrics().sized.get(character)
+    if not sizes:
+        raise ValueError(f'"{character}" cannot be typeset inside a fraction, root or script')
+    return sizes[min(size, len(sizes) - 1)]
+
+
+def _text(text: str, size: int) -> Box:
+    if len(text) == 1:
+        return _alone(_glyph(text, size))
+    x = top = bottom = 0
+    glyphs = []
+    for character in text:
+        glyph = _glyph(character, size)
+        glyphs.append((x, 0, glyph))
+        x, top, bottom = x + glyph.width, max(top, glyph.top), min(bottom, glyph.bottom)
+    return Box(x, top, bottom, glyphs)
+
+
+def _box(node: Node, style: Style) -> Box:
+    match node.kind:
+        case "letter":
+            return _text(styled(node.text, "italic"), style.size)
+        case "hole":
+            return _text(style.numbers[int(node.text)], style.size)
+        case "symbol" if node.text in LARGE and style.display:
+            return _alone(metrics().grown[node.text][-1])
+        case "symbol" | "upright" | "number" | "words":
+            return _text(node.text, style.size)
+        case "space":
+            return Box(1000 * float(node.text) * SCALES[style.size], 0, 0, ())
+        case "row" | "boxed":
+            return row(node.children, style)
+        case "style":
+            return row(node.children, Style(style.numbers, node.text == "display"))
+        case "fraction":
+            return _fraction(node, style)
+        case "root":
+            return _root(node, style)
+        case "accent":
+            return _accent(node, style)
+        case "fenced":
+            return _fenced(node, style)
+        case "scripts" | "limits":
+            base = node.children[0]
+            movable = base.text in ("∑", "∏", "min", "max", "lim") and base.role == "operator"
+            stacked = node.kind == "limits" or (movable and style.display)
+            return (_limits if stacked else _scripts)(node, style)
+
+
+def _rule(length: float) -> Box:
+    """A rule centred on the baseline, of the next length that the font has."""
+    units = max(1, -int(-length // RULE_UNIT))
+    # The pieces of a long rule are each drawn a little past their end, so no seam shows.
+    glyphs = [
+        (start * RULE_UNIT, 0, metrics().rules[min(units - start, RULE_LENGTHS) - 1])
+        for start in range(0, units, RULE_LENGTHS)
+    ]
+    return Box(units * RULE_UNIT, RULE_THICKNESS / 2, -RULE_THICKNESS / 2, glyphs)
+
+
+def _fraction(node: Node, style: Style) -> Box:
+    inner = Style(style.numbers) if style.display else style.script
+    above, below = (_box(child, inner) for child in node.children)
+    scale = SCALES[style.size]
+    axis = AXIS * scale
+    up, down, clear = (660, 660, 150) if style.display else (430 * scale, 360 * scale, 95)
+    up, down = max(up, axis + clear - above.bottom), max(down, below.top + clear - axis)
+    rule = _rule(max(above.width + above.slant, below.width + below.slant) + 80)
+    width = rule.width + 160
+    layers = (up, above), (axis, rule), (-down, below)
+    return _joined(width, [((width - box.width - box.slant) / 2, y, box) for y, box in layers])
+
+
+def _root(node: Node, style: Style) -> Box:
+    inside, index = _box(node.children[0], style), _box(node.children[1], style.script.script)
+    level = max(inside.top, 660 * SCALES[style.size]) + (170 if style.display else 130)
+    # A root sign hangs from its baseline, which is that of its bar.
+    signs = metrics().grown["√"]
+    sign = next((s for s in signs if level + s.bottom <= inside.bottom + 60), signs[-1])
+    level += max(0, inside.bottom - 120 - level - sign.bottom) / 2
+    start = max(0, index.width - sign.width / 2)
+    bar = _rule(inside.width + inside.slant + 40)
+    x = start + sign.width
+    placed = [
+        (0, level + sign.bottom * 0.42, index),
+        (start, level, _alone(sign)),
+        (x, level, bar),
+        (x, 0, inside),
+    ]
+    return _joined(x + bar.width + 40, placed)
+
+
+def _accent(node: Node, style: Style) -> Box:
+    base = _box(node.children[0], style)
+    single = len(base.glyphs) == 1
+    if node.text == BAR and not single:
+        bar = _rule(base.width + base.slant - 60)
+        return _joined(base.width, [(0, 0, base), (40, base.top + 150, bar)], base.slant)
+    accent = _glyph(node.text, style.size)
+    if not single:
+        widths = metrics().grown.get(node.text, ())
+        accent = next((g for g in reversed(widths) if 2 * g.middle <= base.width), accent)
+    x = (base.glyphs[0][2].middle if single else base.width / 2) - accent.middle
+    y = max(0, base.top - _X_HEIGHT * SCALES[style.size] - 20)
+    return _joined(base.width, [(0, 0, base), (x, y, _alone(accent))], base.slant)
+
+
+def _fenced(node: Node, style: Style) -> Box:
+    inside = _box(node.children[0], style)
+    axis = AXIS * SCALES[style.size]
+    height = 1.8 * max(inside.top - axis, axis - inside.bottom)
+    left, right = (_fence(end, height, style.size) for end in node.text)
+    end = left.width + inside.width + inside.slant
+    return _joined(end + right.width, [(0, 0, left), (left.width, 0, inside), (end, 0, right)])
+
+
+def _fence(character: str, height: float, size: int) -> Box:
+    if character == " ":
+        return Box(0, 0, 0, ())
+    sizes = (_glyph(character, size), *metrics().grown[character])
+    return _alone(next((g for g in sizes if g.top - g.bottom >= height), sizes[-1]))
+
+
+def _scripts(node: Node, style: Style) -> Box:
+    first, *scripts = node.children
+    base = _box(first, style)
+    below, above = (_box(script, style.script) for script in scripts)
+    scale = SCALES[style.size]
+    up, down = 370 * scale, max(170 * scale, below.top - 400 * scale)
+    if first.kind in ("row", "fenced", "fraction", "root") or first.text in tuple(LARGE):
+        up, down = max(up, base.top - 300 * scale), max(down, -base.bottom + 40)
+    if NOTHING not in scripts:
+        down = max(down, 250 * scale, below.top + 130 - up - above.bottom)
+    ends = below.width + below.slant, base.slant + above.width + above.slant
+    placed = [(0, 0, base), (base.width, -down, below), (base.width + base.slant, up, above)]
+    width = base.width + (ends[0] if scripts[1] is NOTHING else max(ends))
+    return _joined(width + 32, placed)
+
+
+def _limits(node: Node, style: Style) -> Box:
+    base = _box(node.children[0], style)
+    below, above = (_box(script, style.script) for script in node.children[1:])
+    width = max(base.width, below.width, above.width)
+    layers = (
+        (0, base),
+        (base.bottom - 120 - below.top, below),
+        (base.top + 140 - above.bottom, above),
+    )
+    return _joined(width, [((width - box.width) / 2, y, box) for y, box in layers])

@@ -1,0 +1,60 @@
+"""Finish the fonts of a PDF, so that its formulas and names can be searched and copied."""
+
+import zlib
+from functools import cache, lru_cache
+from typing import Any
+
+import pydyf
+
+from fitsheet.typeset.glyphs import metrics
+
+
+def finish(document: Any, pdf: Any) -> None:
+    """WeasyPrint's `finisher`. A font that is embedded whole is described from its character
+    map, which knows neither the ligatures of Indian scripts nor what our private characters
+    stand for. This describes the glyphs that were drawn, by the text that they were drawn for.
+    """
+    drawn = {font.name: font for font in document.fonts.values()}
+
+    def target(reference: bytes) -> Any:
+        return pdf.objects[int(reference.split()[0])]
+
+    for entry in pdf.objects:
+        if not (isinstance(entry, pydyf.Dictionary) and entry.get("Subtype") == "/Type0"):
+            continue
+        font = drawn[entry["BaseFont"]]
+        _describe(target(entry["ToUnicode"]), font.to_unicode)
+        descendant = target(entry["DescendantFonts"][0])
+        widths = sorted(font.widths.items())
+        descendant["W"] = pydyf.Array(f"{glyph} [{width}]" for glyph, width in widths)
+        descriptor = target(descendant["FontDescriptor"])
+        if "Fitsheet" in font.family:
+            # Viewers clip glyphs to this box, which WeasyPrint takes from the line's extents.
+            descriptor["FontBBox"] = pydyf.Array((-1200, -3900, 6100, 2200))
+            program = target(descriptor["FontFile2"])
+            if program.compress:
+                program.stream, program.compress = [_compressed(program.stream[0])], False
+                program.extra["Filter"] = "/FlateDecode"
+
+
+def _describe(cmap: Any, texts: dict[int, str]) -> None:
+    pairs = [
+        f"<{glyph:04x}> <{text.translate(_private()).encode('utf-16-be').hex()}>"
+        for glyph, text in sorted(texts.items())
+    ]
+    start = cmap.stream.index(b"endcodespacerange") + 1
+    # The format allows 100 pairs to a block.
+    blocks = (pairs[first : first + 100] for first in range(0, len(pairs), 100))
+    cmap.stream[start : cmap.stream.index(b"endcmap")] = [
+        "\n".join((f"{len(block)} beginbfchar", *block, "endbfchar")) for block in blocks
+    ]
+
+
+@cache
+def _private() -> dict[int, str]:
+    return {ord(glyph.code): glyph.text for glyph in metrics().glyphs}
+
+
+@lru_cache(maxsize=16)
+def _compressed(program: bytes) -> bytes:
+    return zlib.compress(program)

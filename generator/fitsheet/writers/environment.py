@@ -1,0 +1,135 @@
+"""Fill templates in Jinja2's sandbox, with a teacher's files laid over ours."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from jinja2 import (
+    BaseLoader,
+    Environment,
+    StrictUndefined,
+    TemplateError,
+    TemplateNotFound,
+    TemplateSyntaxError,
+)
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+from msgspec import Struct
+
+from fitsheet import markup
+from fitsheet.errors import FitsheetError, InputError
+from fitsheet.paper import Latex, Plot, Rich
+from fitsheet.resources import TEMPLATES
+from fitsheet.writers import display
+
+# A teacher's files: source text by name, such as "key.html" or "custom.css".
+Templates: TypeAlias = Mapping[str, str]
+BUILT_IN: Templates = MappingProxyType({})
+
+_OWN = "template "
+
+
+class Medium(Struct, frozen=True):
+    """What differs between the places where a page is shown. Templates see `name` as `medium`.
+
+    `maths` takes a formula and whether it is displayed. It and `plot` give HTML.
+    `unprintable` says whether some letters of a text have no font.
+    """
+
+    name: str
+    maths: Callable[[Latex, bool], str]
+    plot: Callable[[Plot, Templates], str]
+    unprintable: Callable[[str], bool] = lambda text: False
+
+
+def render(name: str, medium: Medium, templates: Templates = BUILT_IN, /, **context: Any) -> str:
+    """A template, filled. A mistake in one of `templates` is an InputError."""
+    try:
+        return environment(medium, templates).get_template(name).render(context)
+    except FitsheetError:
+        raise
+    except Exception as error:
+        if place := _place(error, templates):
+            problem = (
+                f'there is no template "{error}"' if type(error) is TemplateNotFound else error
+            )
+            raise InputError(
+                f"Template {place}: {str(problem).rstrip('.')}. "
+                "Compare it with the built-in template of that name."
+            ) from None
+        raise
+
+
+def environment(medium: Medium, templates: Templates = BUILT_IN) -> Environment:
+    """The sandbox, whose templates stay compiled from one page to the next."""
+    return _environment(medium, tuple(templates.items()))
+
+
+def source(name: str, templates: Templates = BUILT_IN) -> str:
+    """The text of a template or stylesheet: the teacher's, or else ours."""
+    return templates[name] if name in templates else _built_in(name)
+
+
+@lru_cache(maxsize=64)
+def _built_in(name: str) -> str:
+    path = (TEMPLATES / name).resolve()
+    if not (path.is_relative_to(TEMPLATES.resolve()) and path.is_file()):
+        raise TemplateNotFound(name)
+    return path.read_text("utf-8")
+
+
+class _Loader(BaseLoader):
+    def __init__(self, templates: Templates) -> None:
+        self.templates = templates
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
+        # The prefix lets a teacher's key.html extend "fitsheet/key.html", which is ours.
+        if template in self.templates:
+            return self.templates[template], _OWN + template, None
+        name = template.removeprefix("fitsheet/")
+        return _built_in(name), str(TEMPLATES / name), None
+
+
+@lru_cache(maxsize=16)
+def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environment:
+    templates = dict(own)
+    sandbox = ImmutableSandboxedEnvironment(
+        loader=_Loader(templates),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        optimized=False,
+    )
+
+    def maths(latex: Latex, display: bool = False) -> Markup:
+        return Markup(medium.maths(latex, display))
+
+    @lru_cache(maxsize=4096)
+    def rich(text: Rich) -> Markup:
+        return Markup(markup.to_html(display.signed(text), lambda tex: medium.maths(tex, False)))
+
+    def plot(plot: Plot) -> Markup:
+        return Markup(medium.plot(plot, templates))
+
+    def legible(name: str) -> str:
+        return "" if medium.unprintable(name) else name
+
+    sandbox.globals["medium"] = medium.name
+    sandbox.filters.update(display.FILTERS, maths=maths, rich=rich, plot=plot, legible=legible)
+    return sandbox
+
+
+def _place(error: Exception, templates: Templates) -> str:
+    """The teacher's file and line that an error comes from, if it comes from one."""
+    if isinstance(error, TemplateSyntaxError) and error.name in templates:
+        return f"{error.name}, line {error.lineno}"
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_code.co_filename.startswith(_OWN):
+            return f"{frame.f_code.co_filename.removeprefix(_OWN)}, line {line}"
+    # Our templates can fail through a macro that the teacher's file no longer has.
+    changed = [name for name in templates if not name.endswith(".css")]
+    return " or ".join(changed) if isinstance(error, TemplateError) else ""

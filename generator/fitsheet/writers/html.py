@@ -1,0 +1,62 @@
+"""Pages as HTML: each is one file that needs nothing else."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from fitsheet.typeset.mathml import mathml
+from fitsheet.writers import documents, fonts, plots
+from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
+
+SCREEN = Medium("screen", mathml, plots.svg)
+
+_FORMULA = re.compile("<math.*?</math>", re.S)
+_MORE_FONTS = re.compile('<style class="fonts">.*?</style>', re.S)
+_STYLESHEET = "<!-- stylesheet -->"
+
+
+def page(document: object, kind: str, templates: Templates = BUILT_IN) -> str:
+    """A document through the template `kind`, such as "paper", "key", "handout" or "pack"."""
+    html = render(f"{kind}.html", SCREEN, templates, **documents.context(document, kind))
+    names, _ = fonts.further("" if html.isascii() else _FORMULA.sub("", html))
+    more = "".join(
+        f'<style class="fonts">{fonts.faces([n], fonts.data_uri)}</style>' for n in names
+    )
+    return html.replace(_STYLESHEET, f"<style>{stylesheet(templates)}</style>{more}", 1)
+
+
+def stylesheet(templates: Templates = BUILT_IN) -> Markup:
+    """The CSS of a page on a screen, with its fonts inside it."""
+    return _stylesheet(*(source(f"{name}.css", templates) for name in ("page", "screen", "custom")))
+
+
+@lru_cache(maxsize=4)
+def _stylesheet(*sheets: str) -> Markup:
+    faces = fonts.faces(("screen", "bold", "italic", "maths"), fonts.data_uri)
+    return Markup(faces + "".join(sheets).replace("</", "<\\/"))
+
+
+def combined(pages: Iterable[str], title: str) -> Iterator[str]:
+    """The pieces of one file for printing, from pages of one kind. Each starts on a new sheet.
+
+    Only one page is held at a time, so a whole class can be read from disk and written back.
+    """
+    seen: set[str] = set()
+    for number, html in enumerate(pages):
+        head, _, rest = html.partition("</head>")
+        more = [style for style in _MORE_FONTS.findall(head) if style not in seen]
+        seen.update(more)
+        if number:
+            yield from more
+        else:
+            yield re.sub("(?s)(?<=<title>).*?(?=</title>)", lambda _: escape(title), head, count=1)
+            yield "</head>\n<body>"
+        # A browser counts pages through the whole file, so each paper shows only whose it is.
+        whose = re.search("@top-left *{.*?}", head)
+        yield f'<style>@page s{number} {{ {whose[0] if whose else ""} @top-right {{ content: "" }} }}</style>'
+        yield f'<div class="sheet" style="page: s{number}">'
+        yield rest.partition("<body")[2].partition(">")[2].rpartition("</body>")[0]
+        yield "</div>\n"
+    yield "</body>\n</html>\n"

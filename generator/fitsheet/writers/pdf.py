@@ -1,0 +1,164 @@
+"""Pages as tagged PDF, through WeasyPrint, which is imported only when one is wanted."""
+
+import gc
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cache, lru_cache
+from io import StringIO
+from typing import Any
+
+from markupsafe import escape
+
+from fitsheet.errors import FitsheetError
+from fitsheet.typeset.boxes import HEIGHTS, boxes
+from fitsheet.writers import documents, fonts, plots
+from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
+
+_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-x86_64-pango (in MSYS2, from https://www.msys2.org)",
+    "apt-get": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0",
+    "dnf": "sudo dnf install pango",
+    "pacman": "sudo pacman -S pango",
+}
+
+
+def require() -> None:
+    """Raise FitsheetError, saying how to install it, where Pango is missing."""
+    try:
+        # WeasyPrint prints advice of its own before it fails.
+        with redirect_stdout(StringIO()), _no_collection():
+            import weasyprint  # noqa: F401
+    except OSError:
+        from shutil import which
+
+        ways = [way for name, way in _PANGO.items() if name == sys.platform or which(name)]
+        how = f"Install it with: {ways[0]}" if ways else "Install your system's pango package"
+        raise FitsheetError(
+            f"PDF needs the Pango library, which was not found. {how}\n"
+            "Or use --format html, which needs nothing more."
+        ) from None
+
+
+def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
+    """A document through the template `kind`, such as "paper", "key", "handout" or "pack".
+
+    Letters that no font has are left as a line to write on.
+    """
+    require()
+    import weasyprint
+
+    from fitsheet.writers.embedding import finish
+
+    html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
+    names, foreign = fonts.further(html)
+    if missing := _missing(foreign):
+        letters = f"[{re.escape(''.join(missing))}]"
+        html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
+    configuration, faces = _fonts(names)
+    sheets = (source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
+    with _no_collection():
+        data: bytes = weasyprint.HTML(string=html, url_fetcher=_fetcher()).write_pdf(
+            font_config=configuration,
+            stylesheets=[_stylesheet(*sheets)],
+            pdf_tags=True,
+            # Our fonts are small, and cutting them down would take longer than the page does.
+            full_fonts=foreign == missing,
+            finisher=finish,
+        )
+    return data
+
+
+def unprintable(text: str) -> bool:
+    """Whether some letters are in none of our fonts and none of the system's."""
+    return bool(_missing(fonts.further(text)[1]))
+
+
+PRINT = Medium("pdf", boxes, plots.printed, unprintable)
+
+
+def _missing(characters: set[str]) -> set[str]:
+    return {character for character in characters if _has_no_glyph(character)}
+
+
+class _Unknown(Exception):
+    pass
+
+
+@cache
+def _has_no_glyph(character: str) -> bool:
+    """WeasyPrint tells of a missing glyph only in its log, as it draws.
+
+    No font has U+10FFFF, so drawing always stops before the slow work of embedding a font.
+    """
+    require()
+    import weasyprint
+
+    def stop(record: logging.LogRecord) -> bool:
+        if ".notdef" in str(record.msg):
+            raise _Unknown(record.getMessage())
+        return True
+
+    logger = logging.getLogger("weasyprint")
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    logger.addFilter(stop)
+    try:
+        probe = weasyprint.HTML(
+            string=f"<p>{escape(character)}<p>\U0010ffff", url_fetcher=_fetcher()
+        )
+        probe.write_pdf(font_config=_fonts(())[0])
+    except _Unknown as first:
+        return "10FFFF" not in str(first)
+    finally:
+        logger.removeFilter(stop)
+        logger.setLevel(level)
+    return False
+
+
+@lru_cache(maxsize=16)
+def _fonts(further: tuple[str, ...]) -> tuple[Any, Any]:
+    from weasyprint import CSS
+    from weasyprint.text.fonts import FontConfiguration
+
+    configuration = FontConfiguration()
+    rules = fonts.faces(("print", "bold", "italic", *further), "font:{}".format)
+    return configuration, CSS(string=rules, font_config=configuration, url_fetcher=_fetcher())
+
+
+@lru_cache(maxsize=4)
+def _stylesheet(*sheets: str) -> Any:
+    from weasyprint import CSS
+
+    heights = "".join(f".tall{fifths}{{line-height:{fifths / 5}}}" for fifths in HEIGHTS)
+    return CSS(string=heights + "".join(sheets), url_fetcher=_fetcher())
+
+
+@cache
+def _fetcher() -> Any:
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class Offline(URLFetcher):  # type: ignore[misc]
+        """Gives our fonts and data: URIs, and refuses every file and address."""
+
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if re.fullmatch("font:[a-z-]+", url):
+                return URLFetcherResponse(url, fonts.read(url.removeprefix("font:")))
+            return super().fetch(url, headers)
+
+    return Offline(allowed_protocols={"data"})
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """WeasyPrint keeps nearly all that it makes until it ends, so collecting finds nothing."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

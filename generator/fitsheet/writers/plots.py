@@ -1,0 +1,109 @@
+"""Plots as SVG."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+from fitsheet.paper import Axis, Plot
+from fitsheet.typeset.boxes import run
+from fitsheet.typeset.glyphs import metrics
+from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render
+
+# pdf.css repeats the width and the size of type.
+_WIDTH, _HEIGHT, _FONT = 256, 208, 10.5
+_TOP, _RIGHT, _BOTTOM = 36, _WIDTH - 14, _HEIGHT - 34
+_FAMILY = (
+    "Fitsheet, Fitsheet Extended, Fitsheet Tamil, Fitsheet Devanagari, Fitsheet Telugu, "
+    "Fitsheet Arabic, serif"
+)
+# How far below the top of a line of no height its baseline falls.
+_BASELINE = 0.28 * _FONT
+_ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
+# As many letters as fit across the picture.
+_LONGEST = 48
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    anchor: Literal["start", "middle", "end"]
+    text: str
+
+
+def svg(plot: Plot, templates: Templates = BUILT_IN) -> str:
+    """A plot that stands by itself, with its title and a description for those who cannot see."""
+    return render("plot.svg", _DRAWING, templates, **_picture(plot))
+
+
+def printed(plot: Plot, templates: Templates = BUILT_IN) -> str:
+    """A plot for WeasyPrint, which sets the text of an SVG slowly and letter by letter, so that
+    the letters of many scripts do not join. The labels are laid over the picture instead.
+    """
+    picture = _picture(plot)
+    drawing = render("plot.svg", _DRAWING, templates, **picture | {"labels": ()})
+    return f'<span class="plot">{_overlay(picture["labels"])}{drawing}</span>'
+
+
+def _picture(plot: Plot) -> dict[str, Any]:
+    left = 14 + 5.5 * max((len(label) for _, label in plot.y.ticks), default=0)
+    x, y = _scale(plot.x, left, _RIGHT), _scale(plot.y, _BOTTOM, _TOP)
+    x_ticks = [(x(at), label.replace("-", "−")) for at, label in plot.x.ticks]
+    y_ticks = [(y(at), label.replace("-", "−")) for at, label in plot.y.ticks]
+    # Where long numbers would run into each other, only every second or third is shown.
+    needed = sum(5.5 * len(label) + 5 for _, label in x_ticks)
+    every = 1 + int(needed // (_RIGHT - left + 20))
+    labels = [
+        Label(_WIDTH / 2, 12, "middle", _shortened(plot.title)),
+        Label(4, _TOP - 8, "start", _shortened(plot.y.label)),
+        *(Label(left - 6, round(at + 3.5, 1), "end", text) for at, text in reversed(y_ticks)),
+        *(Label(at, _BOTTOM + 15, "middle", text) for at, text in x_ticks[::every]),
+        Label(_WIDTH / 2, _HEIGHT - 5, "middle", _shortened(plot.x.label)),
+    ]
+    ends = ((line.start, line.end, line.dashed) for line in plot.lines)
+    return {
+        "plot": plot,
+        "width": _WIDTH,
+        "height": _HEIGHT,
+        "left": left,
+        "right": _RIGHT,
+        "top": _TOP,
+        "bottom": _BOTTOM,
+        "font": _FONT,
+        "family": _FAMILY,
+        "x_ticks": x_ticks,
+        "y_ticks": y_ticks,
+        "labels": [label for label in labels if label.text],
+        "points": [f"{x(across)} {y(up)}" for across, up in plot.points],
+        "lines": [(x(a[0]), y(a[1]), x(b[0]), y(b[1]), dashed) for a, b, dashed in ends],
+    }
+
+
+def _scale(axis: Axis, start: float, end: float) -> Callable[[float], float]:
+    span = axis.high - axis.low or 1
+    return lambda value: round(start + (value - axis.low) / span * (end - start), 1)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+
+
+def _overlay(labels: Sequence[Label]) -> str:
+    """One run of text for the labels that the glyphs of formulas can set, and a box for each other."""
+    sized = metrics().sized
+    placed, others = [], []
+    for x, y, anchor, text in labels:
+        if sized.keys() >= set(text):
+            glyphs = [sized[character][0] for character in text]
+            at = x * 1000 / _FONT - _ANCHORS[anchor] * sum(glyph.width for glyph in glyphs)
+            for glyph in glyphs:
+                placed.append((at, (_BASELINE - y) * 1000 / _FONT, glyph))
+                at += glyph.width
+        else:
+            shift = x - _ANCHORS[anchor] * _WIDTH
+            align = "center" if anchor == "middle" else anchor
+            style = f"position:relative;left:{shift}px;top:{y - _BASELINE}px;text-align:{align}"
+            others.append(f'<span class="labels" style="{style}">{escape(text)}</span>')
+    return f'<span class="labels">{run(placed, _WIDTH * 1000 / _FONT)}</span>{"".join(others)}'
+
+
+_DRAWING = Medium("svg", lambda latex, display: latex, svg)
