@@ -16,6 +16,7 @@ Choice = str | int | None
 
 _MISSING = re.compile(r"\W*|na|n/a|nan|null|none|nil|#\S+", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]|in .*")
+_LABELLED = re.compile(r"([^\W\d_][^:=]{0,80}?)[:= ]+([-−]?[\d.,]+)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COUNTERS = {"i", "index", "obs", "observation", "case", "row", "item", "subject", "unnamed0"}
 _LABELS = (Role.NUMBER, Role.ID, Role.SERIAL, Role.NAME)
@@ -59,6 +60,7 @@ def holds_data(table: Table) -> bool:
 
 
 def find_layout(table: Table, x: Choice, y: Choice) -> Layout:
+    table = _labels_apart(table)
     top = [(row, _numbers(row)) for row in table.rows[: 2 * MARGIN]]
     if across := _runs_across(top, x, y):
         columns = enumerate(zip(*(row.cells for row in across), strict=True), 1)
@@ -104,6 +106,13 @@ def _names(*choices: Choice) -> set[str]:
 
 def _is_label(heading: str) -> bool:
     return role(heading) in _LABELS or key(heading) in _COUNTERS
+
+
+def _labels_apart(table: Table) -> Table:
+    """In two lines typed as "x: 1, 2, 3", the first cell has both a label and a number."""
+    found = {row: _LABELLED.fullmatch(row.cells[0]) for row in table.rows[:MARGIN] if _numbers(row)}
+    rows = [Row(row.number, (*m.groups(), *row.cells[1:])) for row, m in found.items() if m]
+    return replace(table, rows=tuple(rows)) if len(rows) == len(found) == 2 else table
 
 
 def _runs_across(top: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> list[Row]:
@@ -158,7 +167,10 @@ def _header(
             if year and len(words) > 1 and not any(_YEAR.fullmatch(c) for c in top[first][0].cells):
                 return row, start
             start = index
-        elif not words and any(re.search(r"\w", cell) for cell in cells):
+        elif (len(words) > 1 and len({*words}) == 1 and index) or (
+            not words and any(re.search(r"\w", cell) for cell in cells)
+        ):
+            # Such as "absent, absent" or "NA, NA".
             start = index
         elif words and not all(map(_UNIT.fullmatch, words)) and _is_wide(row, top[:index], x, y):
             return row, start

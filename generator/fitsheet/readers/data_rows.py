@@ -14,10 +14,10 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(
-    r"(?:means?|averages?|avg|median|s\.?d|st(?:d|andard)?\.? ?dev\w*|variance|count|overall)\W*",
+    r"(?:means?|averages?|avg|median|s\.?d|st(?:d|andard)?\.? ?dev\w*|variance|count|overall"
+    r"|minimum|maximum)",
     re.IGNORECASE,
 )
-_ALSO_A_NAME = re.compile(r"(?:min|max)(?:imum)?\W*|n\W*", re.IGNORECASE)
 
 
 def observations(layout: Layout) -> tuple[list[Row], list[Row]]:
@@ -42,8 +42,8 @@ def observations(layout: Layout) -> tuple[list[Row], list[Row]]:
         elif spill and cells[spill][:1].isdigit():
             raise layout.table.fault(
                 row,
-                "it has more cells than there are headings. If a number has a comma in it, "
-                "put it in quotation marks or separate the columns with semicolons",
+                f"it has more cells than {'the headings' if heading else 'other rows'}. If a "
+                "number has a comma in it, quote it or separate the columns with semicolons",
             )
         else:
             rows.append(row)
@@ -52,19 +52,23 @@ def observations(layout: Layout) -> tuple[list[Row], list[Row]]:
 
 def _end_of_data(layout: Layout) -> int:
     """The index of the first of the summaries and footers that close the table."""
-    body = layout.body
-    end, summarised = len(body), False
-    for index in reversed(range(max(len(body) - MARGIN, 0), len(body))):
-        cells = [cell for cell in body[index].cells if cell]
-        pair = body[index].cells[layout.x], body[index].cells[layout.y]
-        if any(_TOTAL.fullmatch(cell) or _SUMMARY.fullmatch(cell) for cell in cells):
-            end, summarised = index, True
-        elif _is_footer(cells, pair):
-            end = index if end == index + 1 else end
-        elif not _ALSO_A_NAME.fullmatch(cells[0]):
+    body, last_label = layout.body, min(layout.x, layout.y)
+    end = len(body)
+    labels = [
+        next(filter(None, row.cells[: last_label + 1]), "").casefold().rstrip(":. ")
+        for row in body[-MARGIN:]
+    ]
+    # Max and Min are names too, unless both are there.
+    extremes = {"min", "max"} if {"min", "max"} <= {*labels[-8:]} else set()
+    for row, label in zip(reversed(body), reversed(labels), strict=False):
+        pair = row.cells[layout.x], row.cells[layout.y]
+        # A word that recurs, such as "average", is a category.
+        summary = _SUMMARY.fullmatch(label) and labels.count(label) == 1
+        count = label == "n" and (pair[0] == pair[1] or not all(map(cell_number, pair)))
+        total = any(map(_TOTAL.fullmatch, (label, *pair)))
+        if not (total or summary or count or label in extremes or _is_footer(row.cells, pair)):
             break
-        elif summarised:
-            end = index
+        end -= 1
     return end
 
 
@@ -72,16 +76,19 @@ def _is_footer(cells: Sequence[str], pair: tuple[str, str]) -> bool:
     """Words alone, or a remark such as "Source: census, 2021"."""
     if all(map(cell_number, pair)):
         return False
+    cells = [cell for cell in cells if cell]
     remark = re.match(r"[^\W\d_][^:]*:|# |(?:generated|exported|printed|page) ", cells[0], re.I)
     return bool(remark) or not (all(pair) or any(map(cell_number, cells)))
 
 
 def _first_unheaded_column(layout: Layout) -> int | None:
-    if not layout.header or layout.turned or not layout.table.separator.startswith(","):
+    """Where the end of a number such as 1,234 lands, if commas also separate the cells."""
+    if layout.turned or not layout.table.separator.startswith(","):
         return None
-    headings = layout.header.cells
-    after = max(column for column, heading in enumerate(headings) if heading) + 1
-    return after if after < len(headings) else None
+    models = [layout.header] if layout.header else layout.body[:MARGIN]
+    widths = (max(c for c, cell in enumerate(row.cells) if cell) + 1 for row in models)
+    after = max(min(widths, default=0), layout.x + 1, layout.y + 1)
+    return after if after < len(layout.table.rows[0].cells) else None
 
 
 def unlabelled_totals(layout: Layout, rows: Sequence[Row], xs: list[mpq], ys: list[mpq]) -> int:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from itertools import islice
 
 from fitsheet.errors import InputError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # The likelier to be a separator where several fit: a comma may also be a decimal mark.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
@@ -27,7 +29,10 @@ def read_delimited(data: bytes, name: str) -> tuple[str, Iterator[list[str]]]:
     """
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Its measure of mess suits prose: on short tables it rejects ₹ and −, or prefers their
+    # garbled forms. So nothing is rejected as messy, and the first encoding that fits is taken.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     text = "\0" if best is None else str(best)
     if "\0" in text:
         raise InputError(

@@ -47,7 +47,7 @@ _PATTERNS = {
     Role.NAME: rf"""{_OWNER}(?:full|display|sortable)?names?(?:of(?:the)?{_WHO})?
         (?:withinitials?|inblockletters|incapitals)?|{_WHO}|"""
     + _any_of("""Nom, Nombre, Nombres, Nome, Naam, Nama, Namn, Navn, Nom complet, Nombre completo,
-        Nome completo, Alumno, Aluno, Estudiante, Étudiant, Élève, Vollständiger Name, 
+        Nome completo, Alumno, Aluno, Estudiante, Étudiant, Élève, Vollständiger Name,
         Имя, ФИО, பெயர், नाम, పేరు, 姓名, 氏名, 名前, 이름, الاسم, Όνομα"""),
     Role.FIRST: f"{_OWNER}(?:first|given|fore)(?:names?)?|fname|"
     + _any_of("""Vorname, Prénom, Voornaam, Förnamn, Fornavn, Etunimi, Imię, Primeiro nome,
@@ -55,7 +55,7 @@ _PATTERNS = {
     Role.MIDDLE: "middle(?:names?|initial)?",
     Role.LAST: f"{_OWNER}(?:last|family|sur)(?:names?)?|lname|initials?|"
     + _any_of("""Nachname, Familienname, Nom de famille, Apellido, Apellidos, Sobrenome, Apelido,
-        Cognome, Achternaam, Efternamn, Etternavn, Efternavn, Sukunimi, Nazwisko, Nama akhir, 
+        Cognome, Achternaam, Efternamn, Etternavn, Efternavn, Sukunimi, Nazwisko, Nama akhir,
         Фамилия, Επώνυμο, 姓, 성, اسم العائلة"""),
     Role.OTHER: r""".*(?:father|mother|parent|guardian|phone|mobile|contact|address|birth|remark
         |comment|signature|score|grade|total|marks|attendance|course|department|institution).*

@@ -16,7 +16,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣", "-")
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")
-    | {"’": "'", "⁄": "/", "٫": ".", "٬": "'"}
+    | {"’": "'", "⁄": "/", "·": ".", "٫": ".", "٬": "'"}
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")

@@ -21,14 +21,15 @@ _NOT_GIVEN = {"", "-", "--", "–", "—", "?", "n/a", "null"}
 _SHORTENED = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
 _ID_THEN_NAME = re.compile(r"(\S*\d\S*?)[.):]?\s+(?:[-–:]\s+)?([^\W\d_]\D*)")
 _DATE = re.compile(r"\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d-\d\d-\d\d(?: [\d:]+)?")
-_COUNT = re.compile(
+_TOTAL = re.compile(
     r"""\W*(?:(?:grand|sub)[ -]?)?totals?\b|(?:no\.?|number)\s+of\s|\d+\s+(?:student|row|record)s?\b
-    |(?:students|count|strength|average|mean|boys|girls|present|absent)[\W\d]*$""",
+    |(?:students|count|strength|average|boys|girls|present|absent)[\W\d]*$""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Titles, footers and the learning systems' own rows.
 _REMARK = re.compile(
-    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|page\s+\d|(?:date|points|notes?|source)[\W\d]*$|end\s+of\s
+    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|page\s+\d|end\s+of\s
+    |(?:date|points|mean|notes?|source)[\W\d]*$
     |(?:prepared|generated|printed|exported|downloaded|checked|verified|updated)\b
     |.*\b(?:signature|hod|principal|advis[eo]r|in-?charge|co-?ordinator|points\ possible|strength
     |list|roster|class|section|group|batch|semester|department|dept|university|college|school
@@ -123,7 +124,7 @@ def _student(table: Table, columns: Columns, row: Row) -> Student:
 
 def _is_remark(cell: str) -> bool:
     text = cell[:_LONGEST]
-    return bool(_COUNT.match(text) or _REMARK.match(text) or _DATE.fullmatch(text))
+    return bool(_TOTAL.match(text) or _REMARK.match(text) or _DATE.fullmatch(text))
 
 
 def _is_dummy(row: Row, student: Student, header: Row | None) -> bool:
@@ -140,9 +141,9 @@ def _is_student(row: Row, student: Student, columns: Columns, coded: bool, named
     header, first = columns.header, next(filter(None, row.cells))
     if not (student.id or student.name) or (header and row.cells == header.cells):
         return False
-    if _is_dummy(row, student, header) or _COUNT.match(first):
+    if _is_dummy(row, student, header) or _TOTAL.match(first):
         return False
-    if len(student.id) < 5 and student.id.isdigit() and _COUNT.match(student.name):
+    if len(student.id) < 5 and student.id.isdigit() and _TOTAL.match(student.name):
         return False
     # A code, or a serial number, vouches for the name beside it, whatever that says.
     code = bool(columns.ids) and id_like(student.id) and not re.search("[ :]", student.id)
@@ -150,7 +151,7 @@ def _is_student(row: Row, student: Student, columns: Columns, coded: bool, named
         return True
     if code and first == student.id:
         return not _DATE.fullmatch(first)
-    if _is_remark(first) or (student.name and _is_remark(student.name)):
+    if _is_remark(first) or (not student.id and _is_remark(student.name)):
         return False
     # What is left is a student, but for words alone in a column of codes.
     return (
@@ -165,6 +166,9 @@ def _check(table: Table, columns: Columns, row: Row, student: Student) -> None:
             f"{quoted(student.name)} has no id in {column_title(columns.header, columns.ids[0])}. "
             "Fill it in, delete the row, or choose another column with --id-column",
         )
+    cells = [row.cells[column] for column in columns.ids + columns.names]
+    if table.separator and any(c.count(table.separator) >= c.count("\n") > 1 for c in cells):
+        raise table.fault(row, "several rows are inside one pair of quotation marks. Remove them")
     for text in (student.id, student.name):
         if cause := spreadsheet_error(text):
             raise table.fault(row, cause)
@@ -209,7 +213,7 @@ def _check_no_student_above(
     if alike and columns.header:
         raise table.fault(
             alike[0],
-            f"this looks like a student, but the headings are below it in row "
+            "this looks like a student, but the headings are below it in row "
             f"{columns.header.number}. Move the headings to the top",
         )
 

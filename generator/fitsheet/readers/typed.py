@@ -28,8 +28,8 @@ _NO_UNIT = re.compile(
 )
 _MIXED = re.compile(r"([-+]?)(\d{1,9}) +([1-9]\d{0,8})/([1-9]\d{0,8})")
 _VULGAR = re.compile(r"[¼-¾⅐-⅞]")
-_ARITHMETIC = re.compile(r"[-+*/×÷·^²√()\d. ]+")
-_FREE_NUMBER = re.compile(r"(?<![\w^(.])\d")
+_ARITHMETIC = re.compile(r"[-+*/×÷^²√()\d. ]+")
+_FREE_NUMBER = re.compile(r"(?<![\w^(.])\d|^-")
 _CHOICE = re.compile(
     r"(?:(?:option|choice|answer|ans)\b[ .:=-]*)?[(\[]?\s*(\w)\s*[)\]]?\.?", re.IGNORECASE
 )
@@ -107,6 +107,7 @@ def exact(text: str, decimal: Mark | None = None) -> mpq:
 
 
 def _quantity(text: str) -> Typed:
+    text = _VULGAR.sub(lambda m: " " + plain(unicodedata.normalize("NFKC", m[0])), text)
     text = _PER_CENT.sub("%", _PRECISION.sub("", text)).strip().removesuffix(".")
     if (whole := _number(text)).readings or not (unit := _UNIT.search(text)):
         return whole
@@ -118,7 +119,6 @@ def _quantity(text: str) -> Typed:
 
 
 def _number(text: str) -> Typed:
-    text = _VULGAR.sub(lambda m: " " + plain(unicodedata.normalize("NFKC", m[0])), text)
     text = _unbracketed(re.sub(r"^([-+]) +", r"\1", text.strip()))
     if mixed := _MIXED.fullmatch(text):
         part = mpq(int(mixed[3]), int(mixed[4]))
