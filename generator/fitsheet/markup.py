@@ -31,6 +31,11 @@ def escape(text: str) -> Rich:
     return re.sub(r"[$*|\\]", r"\\\g<0>", re.sub(r"\s*\n\s*", " ", text))
 
 
+def in_maths(text: str, change: Callable[[Latex], Latex]) -> str:
+    """The text with `change` applied to each piece of its maths, inline or displayed."""
+    return _DISPLAY.sub(lambda match: change(match[0]) if match[0][0] == "$" else match[0], text)
+
+
 @lru_cache(maxsize=4096)
 def spans(text: Rich) -> tuple[tuple[Kind, str], ...]:
     """The runs of a line. A "bold" or "italic" run is a switch: "on" or "off".

@@ -1,0 +1,6 @@
+"""`python -m fitsheet`."""
+
+from fitsheet.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""The built-in bank with a teacher's folder laid over it."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, get_args
+
+from msgspec import Struct, structs
+
+from fitsheet.bank.files import convert, files_in, read_toml
+from fitsheet.bank.schema import Bank
+from fitsheet.errors import InputError, suggestion
+from fitsheet.resources import QUESTION_BANK
+
+_KINDS = {field.name: get_args(field.type)[1] for field in structs.fields(Bank)}
+_NAME = r"[a-z][a-z0-9_]{0,39}"
+_ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}"
+
+
+class DeclarationError(InputError):
+    """A mistake at a key such as "question.slope.part.2.find"."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"
+
+
+class Library(Struct, frozen=True):
+    """A bank, the file of each declaration ("question.slope"), and the exam files beside it."""
+
+    bank: Bank
+    files: dict[str, Path]
+    exams: dict[str, Path]
+    own: frozenset[str] = frozenset()
+
+    def located(self, error: DeclarationError) -> InputError:
+        """The same mistake, with the name of its file in front."""
+        file = self.files.get(".".join(error.key.split(".")[:2]))
+        return InputError(f"{file}: {error}" if file else str(error))
+
+
+def read_library(folder: Path | None = None) -> Library:
+    """Read the declarations. `Library.own` has the keys of those that came from `folder`.
+
+    A teacher's declaration replaces ours of the same id, except that a quantity's keys are
+    merged, so that adding a slip or a route takes no copy of the rest.
+    """
+    tables, files, exams = _built_in()
+    own: dict[str, Any] = {}
+    if folder:
+        own, own_files, own_exams = _layer(folder)
+        if not own and not own_exams:
+            raise InputError(f"{folder}: there is no .toml file with declarations in this folder.")
+        merged = {k: _merge(tables[k], own[k]) for k in own.keys() & tables if "quantity." in k}
+        tables, files, exams = tables | own | merged, files | own_files, exams | own_exams
+    found: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
+    for key, table in tables.items():
+        kind, name = key.split(".")
+        found[kind][name] = convert(table, _KINDS[kind], files[key], key)
+    return Library(Bank(**found), files, exams, frozenset(own))
+
+
+@lru_cache(maxsize=1)
+def _built_in() -> tuple[dict[str, Any], dict[str, Path], dict[str, Path]]:
+    return _layer(QUESTION_BANK)
+
+
+def _layer(folder: Path) -> tuple[dict[str, Any], dict[str, Path], dict[str, Path]]:
+    tables: dict[str, Any] = {}
+    files: dict[str, Path] = {}
+    exams: dict[str, Path] = {}
+    for path in files_in(folder, "*.[tT][oO][mM][lL]"):
+        content = read_toml(path)
+        if "section" in content:
+            exams[path.stem] = path
+            continue
+        for kind, group in content.items():
+            if kind not in _KINDS or not isinstance(group, dict):
+                raise InputError(
+                    f'{path}: "{kind}" is not a kind of declaration. Start with a heading such as '
+                    f"[question.my-question]. {suggestion(kind, _KINDS)}"
+                )
+            for name, table in group.items():
+                key = f"{kind}.{name}"
+                _check_name(path, kind, name, table)
+                if key in tables:
+                    raise InputError(f"{path}: {key} is also in {files[key]}. Rename one of them.")
+                tables[key], files[key] = table, path
+    return tables, files, exams
+
+
+def _check_name(path: Path, kind: str, name: str, table: Any) -> None:
+    if kind != "phrase" and not isinstance(table, dict):
+        raise InputError(f"{path}: [{kind}] needs an id in its heading, as in [{kind}.my_id].")
+    if kind in ("quantity", "family", "phrase"):
+        if not re.fullmatch(_NAME, name) or (kind == "quantity" and name in ("c", "say")):
+            raise InputError(
+                f'{path}: {kind}."{name}": use small letters, digits and _, a letter first. '
+                '"c" and "say" are taken.'
+            )
+    elif not re.fullmatch(_ID, name):
+        raise InputError(f'{path}: {kind}."{name}": use only letters, digits, - and _ in an id.')
+
+
+def _merge(ours: Any, theirs: Any) -> Any:
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        return theirs
+    return ours | {key: _merge(ours.get(key), value) for key, value in theirs.items()}

@@ -1,0 +1,1 @@
+"""Checks on a bank: its declarations one by one, and its questions over many draws."""

@@ -1,0 +1,51 @@
+"""The command line. It parses, calls the public API and prints."""
+
+import sys
+
+import click
+
+from fitsheet.cli import authoring, papers
+from fitsheet.errors import FitsheetError, InputError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order in which a teacher meets them."""
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fitsheet")
+def fitsheet() -> None:
+    """Exam papers, marked keys and revision sheets on simple linear regression.
+
+    To start, try: fitsheet quiz --students 3
+    """
+
+
+for _command in (
+    papers.quiz,
+    papers.sheet,
+    papers.solve,
+    authoring.list_,
+    authoring.init,
+    authoring.check,
+):
+    fitsheet.add_command(_command)
+
+
+def main() -> None:
+    """Exit status 2 is for bad input, and 1 for any other failure."""
+    try:
+        fitsheet(prog_name="fitsheet")
+    except FitsheetError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        click.echo(
+            f"Error: {where}{error.strerror or error}. Nothing is lost: put that right, then run "
+            "the command again.",
+            err=True,
+        )
+        sys.exit(1)

@@ -1,0 +1,126 @@
+"""The commands that make pages: quiz, sheet and solve."""
+
+import re
+from typing import Any
+
+import click
+
+import fitsheet
+from fitsheet.cli import options
+from fitsheet.cli.options import counted, tell
+
+_PURPOSES = {
+    "papers": "every paper in roster order, to print",
+    "keys": "every key, in the same order",
+    "markers-pack": "the mark scheme once, and a row of answers for each student",
+    "answers": "each student's final answers",
+    "responses": "a blank sheet to fill in for `fitsheet mark`",
+    "manifest": "the record of this quiz: keep it, and keep it private",
+}
+
+
+@click.command()
+@click.option("--students", type=int, metavar="N", help="So many numbered papers.  [default: 1]")
+@click.option("--roster", metavar="FILE", help="A class list (CSV or xlsx) with ids and names.")
+@click.option("--id-column", metavar="COLUMN", help="The roster's column of ids, if in doubt.")
+@click.option("--name-column", metavar="COLUMN", help="The roster's column of names, if in doubt.")
+@options.exam
+@options.seed
+@click.option(
+    "--format",
+    type=options.choice("pdf", "html", "none"),
+    help="none writes only the answers and the manifest.  [default: pdf]",
+)
+@click.option("--out", metavar="DIR", help="The quiz folder.  [default: a new one in output]")
+@click.option("--reprint", metavar="ID", multiple=True, help="Print this student's paper again.")
+@click.option("--resit", metavar="ID", multiple=True, help="Give this student a fresh paper.")
+@options.notation
+@options.method
+@options.numbers
+@options.bank
+@options.templates
+@options.jobs
+def quiz(**given: Any) -> None:
+    """A paper and a marked key for each student.
+
+    Everybody gets the same questions with different numbers. Run it again with --out naming the
+    same folder to add late students or to finish a run that stopped; issued papers never change.
+    """
+    made = fitsheet.quiz(**given, progress=options.watched())
+    tell(made.notes)
+    new = f", {len(made.issued):,} with a new paper" * (0 < len(made.issued) < len(made.students))
+    click.echo(
+        f'{made.folder}: the exam "{made.exam}" for {counted(len(made.students), "student")}{new}'
+    )
+    lines = {"papers/": counted(made.pages, "paper"), "keys/": counted(made.pages, "key")}
+    lines = lines if made.pages else {}
+    for path in made.files:
+        purpose = _PURPOSES.get(re.sub(r"-\d+$", "", path.stem), "a reprint")
+        lines[path.relative_to(made.folder).as_posix()] = purpose
+    tell(f"  {name:<18} {purpose}" for name, purpose in lines.items())
+    if not lines:
+        click.echo("It is complete, and nothing was changed. For a new quiz, choose a new --out.")
+
+
+@click.command()
+@options.topics
+@options.seed
+@options.page_format
+@options.out
+@options.notation
+@options.method
+@options.numbers
+@options.bank
+@options.templates
+def sheet(**given: Any) -> None:
+    """A revision sheet with practice questions.
+
+    It has a concept map, key terms and formulas, a worked example, and questions with their
+    solutions. `fitsheet list` names the topics.
+    """
+    made = fitsheet.sheet(**given)
+    click.echo(
+        f"{made.file}: {counted(len(made.topics), 'topic')}, "
+        f"{counted(made.questions, 'practice question')}. To make it again: --seed {made.seed}"
+    )
+
+
+def _sums(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, str] | None:
+    if text is None:
+        return None
+    lead, *pieces = re.split(r"[\s,;]*\b([A-Za-z]\w*)\s*=\s*", text.strip())
+    if lead or len(set(pieces[::2])) < len(pieces[::2]):
+        raise click.BadParameter('write each sum once, as in "n=5 x=15 y=302 xx=55 xy=952".')
+    return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--x", metavar="COLUMN", help="The column of x, by heading or number.")
+@click.option("--y", metavar="COLUMN", help="The column of y, by heading or number.")
+@click.option("--decimal", type=options.choice(".", ","), help="The decimal mark, if in doubt.")
+@click.option(
+    "--sums",
+    metavar="TEXT",
+    callback=_sums,
+    help='Totals in place of a file: "n=5 x=15 y=302 xx=55 xy=952 yy=18454".',
+)
+@click.option("--predict", metavar="X", help="Also predict at this x, with 95% intervals.")
+@click.option("--json", is_flag=True, help="Print every quantity as JSON, in place of a page.")
+@click.option("--format", type=options.choice("pdf", "html"), help="[default: pdf]")
+@options.out
+@options.notation
+@options.method
+@options.bank
+@options.templates
+def solve(json: bool, format: Any, **given: Any) -> None:
+    """The full worked solution for your own data.
+
+    FILE is CSV or xlsx, with a column of x and a column of y.
+    """
+    made = fitsheet.solve(**given, format=format or (None if json and not given["out"] else "pdf"))
+    tell(made.notes, aside=json)
+    if made.file:
+        click.echo(f"{made.file}: the worked solution", err=json)
+    if json:
+        options.echo_json(made.quantities)

@@ -1,0 +1,1 @@
+"""Stage 2: seeded data for a question."""

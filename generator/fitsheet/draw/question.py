@@ -1,0 +1,134 @@
+"""Data for one question, drawn again until it makes a sound one."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from random import Random
+from time import process_time
+
+from fitsheet.bank.load import DeclarationError
+from fitsheet.bank.quantities import parse_at
+from fitsheet.draw.chance import chance_functions, seeded
+from fitsheet.draw.unsuitable import UnsuitableError
+from fitsheet.exact.irrational import UndefinedError
+from fitsheet.exact.rounding import ends_within
+from fitsheet.formula.evaluate import evaluate, holds
+from fitsheet.formula.functions import Function, Value
+from fitsheet.formula.parse import FormulaError, Node, names
+from fitsheet.paper import Answer
+from fitsheet.work.answers import is_possible
+from fitsheet.work.blueprint import Blueprint
+from fitsheet.work.question import answers
+from fitsheet.work.values import Drawn, Values, Working, constants, lookup
+
+MOST_TRIES = 600
+_MOST_SECONDS = 15
+
+
+def draw(
+    blueprint: Blueprint,
+    context: str,
+    shared: str,
+    own: str,
+    label: str = "",
+    as_choice: bool = False,
+    rejected: Counter[str] | None = None,
+) -> tuple[Working, tuple[Answer, ...]]:
+    """The worked numbers and their answers. The seed `shared` decides what a whole class has in
+    common, and `own` the rest. `rejected` counts the reasons for which draws were thrown away.
+    """
+    rng = seeded(shared, own, blueprint.id)
+    case = rng.choice(list(blueprint.recipes))
+    # Chosen once, so that a layout of options cannot be favoured by the redraws.
+    order = rng.getrandbits(32)
+    reasons: Counter[str] = Counter()
+    deadline = process_time() + _MOST_SECONDS
+    while reasons.total() < MOST_TRIES and process_time() < deadline:
+        try:
+            data = _data(blueprint, context, case, shared, rng)
+            working = Working(blueprint, Drawn(data, context, case, order))
+            _check(working)
+            found = answers(working, label, as_choice)
+            if working.flaws:
+                raise UnsuitableError(working.flaws[0])
+        except UnsuitableError as error:
+            reasons[str(error)] += 1
+        except UndefinedError as error:
+            reasons[f"a formula {error}"] += 1
+        else:
+            if rejected is not None:
+                rejected.update(reasons)
+            return working, found
+    raise DeclarationError(
+        blueprint.key,
+        f'no sound numbers were found in {reasons.total()} tries with the context "{context}", '
+        f"mostly because {reasons.most_common(1)[0][0]}. Widen the ranges or ease `require`.",
+    )
+
+
+def _formulas(blueprint: Blueprint, case: str, field: str) -> Iterator[tuple[str, Node, str]]:
+    """Name, formula and key: the recipe's first, then the question's, which may replace some."""
+    recipe, own = getattr(blueprint.recipes[case], field), getattr(blueprint.question, field)
+    for name, formula in (recipe | own).items():
+        key = f"{blueprint.key if name in own else f'data.{case}'}.{field}.{name}"
+        yield name, parse_at(formula, key), key
+
+
+def _data(
+    blueprint: Blueprint, context_id: str, case: str, shared: str, rng: Random
+) -> dict[str, Value]:
+    context, tidy = blueprint.bank.context[context_id], blueprint.settings.numbers == "tidy"
+    values = Values(blueprint, constants(blueprint, context))
+    data: dict[str, Value] = {}
+    for field in ("same", "draw"):
+        formulas = list(_formulas(blueprint, case, field))
+        if not formulas:
+            continue
+        source = seeded(shared, blueprint.id) if field == "same" else rng
+        functions = chance_functions(source, context, tidy)
+        for name, formula, key in formulas:
+            data[name] = _drawn_value(formula, _inputs(values, formula, key), functions, key)
+            values.give(name, data[name])
+    return data
+
+
+def _inputs(values: Values, formula: Node, key: str) -> Mapping[str, Value]:
+    for name in names(formula):
+        if lookup(values, name, key) is None:
+            raise UndefinedError(values.undefined[name])
+    return values.known
+
+
+def _drawn_value(
+    formula: Node, values: Mapping[str, Value], functions: Mapping[str, Function], key: str
+) -> Value:
+    try:
+        value = evaluate(formula, values, functions)
+    except FormulaError as error:
+        raise DeclarationError(key, str(error)) from None
+    if not all(ends_within(v, 12) for v in (value if isinstance(value, tuple) else (value,))):
+        raise DeclarationError(key, "a drawn value must be a decimal that ends. Use round().")
+    return value
+
+
+def _check(working: Working) -> None:
+    blueprint, case = working.blueprint, working.drawn.case
+    for name, reason in working.undefined.items():
+        raise UnsuitableError(f'the formula of "{name}" {reason}')
+    for name, value in working.known.items():
+        if not is_possible(working, name, value):
+            raise UnsuitableError(f'"{name}" had an impossible value')
+    recipe, question = blueprint.recipes[case], blueprint.question
+    for key, conditions in ((f"data.{case}", recipe.require), (blueprint.key, question.require)):
+        for condition in conditions:
+            if not _met(working, condition, f"{key}.require"):
+                raise UnsuitableError(f'"{condition}" was not met')
+
+
+def _met(working: Working, condition: str, key: str) -> bool:
+    tree = parse_at(condition, key)
+    values = {name: working.value(name, key) for name in names(tree)}
+    known = {name: value for name, value in values.items() if value is not None}
+    try:
+        return len(known) == len(values) and holds(tree, known)
+    except FormulaError as error:
+        raise DeclarationError(key, str(error)) from None

@@ -1,0 +1,1 @@
+"""An exam file, and the questions that a seed picks for it."""

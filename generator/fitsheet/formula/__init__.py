@@ -1,0 +1,1 @@
+"""Formulas from the bank: parsed against an allow-list, evaluated exactly, printed as LaTeX."""

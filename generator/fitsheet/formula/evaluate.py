@@ -1,0 +1,118 @@
+"""The exact value of a formula's tree."""
+
+import operator
+from collections.abc import Mapping
+from itertools import repeat
+from typing import Any
+
+from fitsheet.errors import suggestion
+from fitsheet.exact.irrational import Irrational, Rational, UndefinedError
+from fitsheet.formula.functions import (
+    FUNCTIONS,
+    LONGEST_COLUMN,
+    MOST_BITS,
+    Function,
+    Value,
+    bits,
+    column,
+    power,
+)
+from fitsheet.formula.parse import FormulaError, Node
+
+_ARITHMETIC: dict[str, Function] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": power,
+}  # fmt: skip
+_COMPARISONS: dict[str, Function] = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
+
+
+def evaluate(
+    node: Node, values: Mapping[str, Value], functions: Mapping[str, Function] = FUNCTIONS
+) -> Value:
+    """A number, or a column if the formula works entry by entry on one.
+
+    >>> from fitsheet.formula.parse import parse
+    >>> evaluate(parse("sum([1, 2, 3]^2) / 0.3"), {})
+    mpq(140,3)
+    """
+    value: Value = _guarded(node, values, functions)
+    if isinstance(value, tuple):
+        # A user's own long data is bounded by the reader; a bank's columns are bounded here.
+        too_large = len(value) <= LONGEST_COLUMN and max(map(bits, value)) > MOST_BITS
+    elif isinstance(value, Rational | Irrational):
+        too_large = bits(value) > MOST_BITS
+    else:
+        raise FormulaError("this is a condition, and a number is needed.")
+    if too_large:
+        raise UndefinedError("gives a number too large to work with")
+    return value
+
+
+def holds(condition: Node, values: Mapping[str, Value]) -> bool:
+    """Whether a condition is true. On a column it must be true of every entry."""
+    try:
+        truth = _guarded(condition, values, FUNCTIONS)
+    except UndefinedError:
+        return False
+    if not isinstance(truth, bool):
+        raise FormulaError('a condition is needed here, such as "b1 > 0".')
+    return truth
+
+
+def _guarded(node: Node, values: Mapping[str, Value], functions: Mapping[str, Function]) -> Any:
+    try:
+        return _value(node, values, functions)
+    except ZeroDivisionError:
+        raise UndefinedError("divides by zero") from None
+    except FormulaError:
+        raise
+    except (TypeError, AttributeError, ValueError):
+        raise FormulaError(
+            "a function has the wrong number or kind of arguments, or two columns differ in length."
+        ) from None
+
+
+def _value(node: Node, values: Mapping[str, Value], functions: Mapping[str, Function]) -> Any:
+    kind = node.kind
+    if kind == "name":
+        return values[node.text]
+    if kind == "number":
+        return node.value
+    if kind in _ARITHMETIC:
+        left, right = node.args
+        return _apply(
+            _ARITHMETIC[kind], _value(left, values, functions), _value(right, values, functions)
+        )
+    args = (_value(arg, values, functions) for arg in node.args)
+    if kind == "call":
+        if node.text not in functions:
+            raise FormulaError(
+                f'"{node.text}" is not a function here. {suggestion(node.text, functions)}'
+            )
+        return functions[node.text](*args)
+    if kind in _COMPARISONS:
+        truth = _apply(_COMPARISONS[kind], *args)
+        return all(truth) if isinstance(truth, tuple) else truth
+    if kind == "negate":
+        return _apply(operator.mul, next(args), Rational(-1))
+    if kind == "if":
+        return _value(node.args[1 if next(args) else 2], values, functions)
+    if kind in ("in", "not in"):
+        return (next(args) in column(next(args))) == (kind == "in")
+    return all(args) if kind == "and" else any(args) if kind == "or" else not next(args)
+
+
+def _apply(operation: Function, left: Any, right: Any) -> Any:
+    if isinstance(left, tuple):
+        if not isinstance(right, tuple):
+            if operation is power and right == 2 and len(left) > LONGEST_COLUMN:
+                return tuple(map(operator.mul, left, left))
+            return tuple(map(operation, left, repeat(right)))
+        if len(left) != len(right):
+            raise FormulaError(f"columns of {len(left)} and {len(right)} entries cannot be paired.")
+        return tuple(map(operation, left, right))
+    if isinstance(right, tuple):
+        return tuple(map(operation, repeat(left), right))
+    return operation(left, right)

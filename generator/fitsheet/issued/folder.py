@@ -1,0 +1,185 @@
+"""The files of a quiz folder.
+
+The manifest is written first and every other file follows from it, so a run that stops at any
+point is finished by writing what is missing. A paper or key that exists is never written again.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock
+
+from fitsheet.errors import InputError
+from fitsheet.issued.manifest import NAME, Manifest, Sitting, encode
+from fitsheet.issued.papers import Papers
+from fitsheet.paper import MarkersPack, Student
+from fitsheet.parallel import spread
+from fitsheet.saving import OUTPUT, UNFINISHED, make_folder, replacing, save, unused
+from fitsheet.writers.formats import rendered
+from fitsheet.writers.spreadsheet import csv_bytes, xlsx_bytes
+
+KINDS = {"paper": "papers", "key": "keys"}
+_LOCK = ".lock"
+# Present from a change of the manifest until the files of the whole class have caught up with it.
+_PENDING = ".pending"
+_SPECIMEN = Student("Specimen", "")
+
+
+@contextmanager
+def claimed(out: Path | None) -> Iterator[Path]:
+    """A quiz folder, or a new one, that no other run is using. It waits for one that is."""
+    folder = out or _new_folder()
+    is_new = out is None or not folder.exists()
+    make_folder(folder)
+    try:
+        with FileLock(folder / _LOCK), _removed(folder / _LOCK):
+            if not (folder / NAME).exists() and any(folder.glob("[!.]*")):
+                raise InputError(
+                    f"{folder}: this folder has other files and is not a quiz. Choose a new --out."
+                )
+            for draft in (*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*{UNFINISHED}")):
+                draft.unlink()
+            yield folder
+    finally:
+        if is_new and not (folder / NAME).exists():
+            with suppress(OSError):
+                (folder / _PENDING).unlink(missing_ok=True)
+                folder.rmdir()
+
+
+@contextmanager
+def _removed(lock: Path) -> Iterator[None]:
+    """Safe while the lock is held: a waiting FileLock sees that its file has gone, and retries."""
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _new_folder() -> Path:
+    make_folder(OUTPUT)
+    while True:
+        with suppress(FileExistsError):
+            (folder := unused(OUTPUT, "quiz")).mkdir()
+            return folder
+
+
+def unfinished_resits(folder: Path) -> dict[str, int]:
+    """The sittings that a stopped run was issuing, so that its repeat does not add more."""
+    pending = folder / _PENDING
+    return dict(json.loads(pending.read_text())) if pending.exists() else {}
+
+
+def record(folder: Path, manifest: Manifest, resits: dict[str, int]) -> None:
+    save(folder / _PENDING, json.dumps(unfinished_resits(folder) | resits))
+    save(folder / NAME, encode(manifest))
+
+
+def page_path(folder: Path, sitting: Sitting, kind: str, format: str) -> Path:
+    return folder / KINDS[kind] / f"{sitting.file}.{format}"
+
+
+def pages(papers: Papers, sitting: Sitting, format: str) -> dict[str, bytes]:
+    paper = papers.paper(sitting)
+    return {kind: rendered(paper, kind, format, papers.manifest.templates) for kind in KINDS}
+
+
+def save_pages(folder: Path, sitting: Sitting, format: str, made: dict[str, bytes]) -> None:
+    for kind, content in made.items():
+        if not (path := page_path(folder, sitting, kind, format)).exists():
+            save(path, content)
+
+
+def _write_pages(papers: Papers, folder: Path, format: str, sitting: Sitting) -> None:
+    save_pages(folder, sitting, format, pages(papers, sitting, format))
+
+
+def complete(
+    papers: Papers, folder: Path, format: str, jobs: int | None, progress: bool
+) -> tuple[set[str], list[Path]]:
+    """Write whatever the folder lacks. Returns the stems of those pages, and the other files."""
+    manifest, stale = papers.manifest, (folder / _PENDING).exists()
+    # Pages made earlier in the other format are kept up to date too.
+    formats = [f for f in ("pdf", "html") if f == format or (folder / f"papers.{f}").exists()]
+    done: set[str] = set()
+    files = []
+    for each in formats:
+        lacking = [
+            sitting
+            for sitting in (*manifest.students, *manifest.earlier)
+            if not all(page_path(folder, sitting, kind, each).exists() for kind in KINDS)
+        ]
+        title = "Writing papers and keys" if progress and lacking else ""
+        least = 2 if each == "pdf" else 10
+        list(spread(partial(_write_pages, papers, folder, each), lacking, jobs, title, least))
+        done |= {sitting.file for sitting in lacking}
+        names = [f"{name}.{each}" for name in (*KINDS.values(), "markers-pack")]
+        due = [folder / name for name in names if stale or not (folder / name).exists()]
+        for target in due:
+            _write_class_file(papers, target)
+        files += due
+    if stale or not (folder / "answers.csv").exists():
+        files.append(save(folder / "answers.csv", csv_bytes(_answer_rows(manifest))))
+    if formats and (stale or not any(folder.glob("responses*.xlsx"))):
+        files += _write_responses(papers, folder)
+    (folder / _PENDING).unlink(missing_ok=True)
+    return done, files
+
+
+def _write_class_file(papers: Papers, target: Path) -> None:
+    manifest, format = papers.manifest, target.suffix[1:]
+    if target.stem == "markers-pack":
+        save(target, rendered(_markers_pack(papers), "pack", format, manifest.templates))
+        return
+    kind = next(kind for kind, name in KINDS.items() if name == target.stem)
+    files = [
+        (f"{s.id} {s.name}" if s.name not in ("", s.id) else s.id,
+         page_path(target.parent, s, kind, format))
+        for s in manifest.students
+    ]  # fmt: skip
+    with replacing(target) as draft:
+        if format == "pdf":
+            from fitsheet.writers.merge import merge
+
+            merge(files, draft)
+        else:
+            from fitsheet.writers.html import combined
+
+            texts = (path.read_text("utf-8") for _, path in files)
+            with draft.open("w", encoding="utf-8") as whole:
+                whole.writelines(combined(texts, f"{manifest.exam.cover.title}: {target.stem}"))
+
+
+def _markers_pack(papers: Papers) -> MarkersPack:
+    questions = tuple(papers.draw(item, _SPECIMEN.id, 0) for item in papers.items.values())
+    specimen = papers.paper(Sitting(_SPECIMEN.id, _SPECIMEN.name, "", 1, questions))
+    rows = tuple((Student(s.id, s.name), _printed(s)) for s in papers.manifest.students)
+    return MarkersPack(specimen, rows)
+
+
+def _printed(sitting: Sitting) -> tuple[str, ...]:
+    return tuple(answer.printed for question in sitting.questions for answer in question.answers)
+
+
+def _answer_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
+    yield "id", "name", *(a.label for q in manifest.students[0].questions for a in q.answers)
+    yield from ((s.id, s.name, *_printed(s)) for s in manifest.students)
+
+
+def _write_responses(papers: Papers, folder: Path) -> list[Path]:
+    """A teacher may have typed into the sheet where it lies, so an old one is never replaced."""
+    students, columns = papers.manifest.students, list(papers.columns())
+    resits = bool(papers.manifest.earlier)
+    blank = xlsx_bytes(
+        [
+            ("id", "name", *["sitting"] * resits, *columns),
+            *((s.id, s.name, *[str(s.sitting)] * resits, *[""] * len(columns)) for s in students),
+        ]
+    )
+    if any(path.read_bytes() == blank for path in folder.glob("responses*.xlsx")):
+        return []
+    return [save(unused(folder, "responses", ".xlsx"), blank)]

@@ -1,0 +1,107 @@
+"""`fitsheet check`: try a bank before students meet it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from fitsheet.bank.load import DeclarationError, Library, read_library
+from fitsheet.bank.schema import Bank, Settings
+from fitsheet.checks.declarations import check_declaration
+from fitsheet.checks.draws import Trial, try_question
+from fitsheet.draw.question import draw
+from fitsheet.errors import InputError
+from fitsheet.jobs.library import Location, one_of, own_templates
+from fitsheet.paper import Chapter, Handout
+from fitsheet.parallel import spread
+from fitsheet.work.blueprint import Blueprint
+from fitsheet.work.question import question
+from fitsheet.writers.formats import save_handout
+
+MOST_DRAWS = 10_000
+
+
+class CheckResult(Struct, frozen=True):
+    """`problems` is empty for a sound bank; each names its file, its key and the likely fix."""
+
+    trials: tuple[Trial, ...]
+    problems: tuple[str, ...]
+    preview: Path | None = None
+
+
+def check(
+    *,
+    draws: int = 24,
+    questions: Sequence[str] = (),
+    bank: Location | None = None,
+    templates: Location | None = None,
+    preview: Location | None = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> CheckResult:
+    """Draw each question (or those named) many times, under every setting and context.
+
+    `preview` names a .pdf or .html file for every sound question with its key.
+
+    >>> check(questions=["slope-from-sums"], draws=8).problems
+    ()
+    """
+    if not 1 <= draws <= MOST_DRAWS:
+        raise InputError(f"The number of draws must be from 1 to {MOST_DRAWS:,}.")
+    if preview:
+        one_of("preview's file ending", Path(preview).suffix, (".pdf", ".html"))
+    overlay = own_templates(templates)
+    library = read_library(Path(bank) if bank else None)
+    for id in questions:
+        one_of("question", id, tuple(library.bank.question))
+    errors = _declaration_errors(library, questions)
+    ids = [id for id in questions or library.bank.question if f"question.{id}" not in errors]
+    title = "Checking" if progress else ""
+    trials = tuple(spread(partial(try_question, library.bank, draws=draws), ids, jobs, title))
+    found = [*errors.values(), *(DeclarationError(*t.problem) for t in trials if t.problem)]
+    found += [] if questions else _idle_slips(trials)
+    # A faulty quantity fails every question that uses it; once is enough to say so.
+    first = {error.key: error for error in reversed(found)}
+    problems = tuple(str(library.located(error)) for error in reversed(first.values()))
+    sound = [trial.id for trial in trials if not trial.problem]
+    if preview:
+        save_handout(_preview(library.bank, sound), Path(preview), overlay)
+    return CheckResult(trials, problems, Path(preview) if preview else None)
+
+
+def _declaration_errors(library: Library, only: Sequence[str]) -> dict[str, DeclarationError]:
+    errors = {}
+    for key in library.files:
+        if not only or key in library.own or key.removeprefix("question.") in only:
+            try:
+                check_declaration(library.bank, key)
+            except DeclarationError as error:
+                errors[key] = error
+    return errors
+
+
+def _idle_slips(trials: Sequence[Trial]) -> list[DeclarationError]:
+    """Slips that some question allows, but that no draw could tell from the right answer."""
+    sound = [trial for trial in trials if not trial.problem and trial.draws >= 20]
+    allowed = {slip for trial in sound for slip in trial.slips}
+    seen = {slip for trial in sound for slip, shown in trial.slips.items() if shown}
+    return [
+        DeclarationError(
+            f"quantity.{slip.replace('.', '.slips.', 1)}",
+            "in every draw this slip lands inside the accepted band, matches another slip or "
+            "does not apply. Check its formula and `when`.",
+        )
+        for slip in sorted(allowed - seen)
+    ]
+
+
+def _preview(bank: Bank, ids: list[str]) -> Handout:
+    chapters = []
+    for number, id in enumerate(ids):
+        blueprint = Blueprint(bank, id, Settings())
+        context = blueprint.contexts[number % len(blueprint.contexts)]
+        worked = question(draw(blueprint, context, "preview", "")[0], f"Q{number + 1}")
+        title = f"{id}: {worked.title}" if worked.title else id
+        chapters.append(Chapter(title, (), (structs.replace(worked, title=""),), solutions=True))
+    return Handout("Preview of the question bank", "Each question with its key", tuple(chapters))

@@ -1,0 +1,85 @@
+"""What every job starts with: the bank, the templates and the settings that the user chose."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from fitsheet.bank.files import convert, files_in, read_text
+from fitsheet.bank.load import DeclarationError, Library, read_library
+from fitsheet.bank.schema import Settings
+from fitsheet.errors import InputError, suggestion
+from fitsheet.resources import STARTER, TEMPLATES
+
+Location: TypeAlias = str | PathLike[str]
+PageFormat: TypeAlias = Literal["pdf", "html"]
+
+
+@contextmanager
+def opened(bank: Location | None) -> Iterator[Library]:
+    """The bank, with a teacher's files checked. A mistake met later also names its file."""
+    library = read_library(Path(bank) if bank else None)
+    try:
+        if library.own:
+            from fitsheet.checks.declarations import check_declaration
+
+            for key in sorted(library.own):
+                check_declaration(library.bank, key)
+        yield library
+    except DeclarationError as error:
+        raise library.located(error) from None
+
+
+def page_templates() -> list[str]:
+    """The names of the built-in templates, which a teacher's own may replace."""
+    files = (path for path in files_in(TEMPLATES, "*") if not path.is_relative_to(STARTER))
+    return [path.relative_to(TEMPLATES).as_posix() for path in files]
+
+
+def own_templates(folder: Location | None) -> dict[str, str]:
+    """A teacher's templates by name. A folder that replaces none of ours is a mistake."""
+    if not folder:
+        return {}
+    ours = set(page_templates())
+    suffixes = {Path(name).suffix for name in ours}
+    found = {
+        path.relative_to(folder).as_posix(): read_text(path)
+        for path in files_in(Path(folder), "*")
+        if path.suffix in suffixes
+    }
+    if ours.isdisjoint(found):
+        raise InputError(
+            f"{folder}: no file here has the name of a built-in template. "
+            f"{suggestion(next(iter(found), ''), ours)}"
+        )
+    return found
+
+
+def overrides(**settings: str | None) -> dict[str, str]:
+    """Those of `notation`, `method` and `numbers` that were given, once seen to be valid."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    convert(given, Settings, "Settings")
+    return given
+
+
+def course_settings(**settings: str | None) -> Settings:
+    return convert(overrides(**settings), Settings, "Settings")
+
+
+def one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(f'The {name} "{value}" is not known. {suggestion(value, allowed)}')
+
+
+def chosen_topics(library: Library, wanted: Sequence[str]) -> list[str]:
+    """The topics asked for, in the course's order; all of them where none is named."""
+    bank = library.bank
+    known = {topic for question in bank.question.values() for topic in question.topics}
+    known.update(bank.topic)
+    by_case = {topic.lower(): topic for topic in known}
+    names = [wanted] if isinstance(wanted, str) else wanted
+    for name in names:
+        one_of("topic", name.lower(), tuple(by_case))
+    chosen = {by_case[name.lower()] for name in names} or known
+    return sorted(chosen, key=lambda id: (bank.topic[id].order if id in bank.topic else 100, id))

@@ -1,0 +1,162 @@
+"""`fitsheet solve`: the full worked solution for the user's own numbers."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal
+
+from gmpy2 import mpq
+from msgspec import Struct, structs
+
+from fitsheet.bank.schema import Bank, Context, Method, Notation, Settings, Variable
+from fitsheet.errors import InputError, suggestion
+from fitsheet.exact.rounding import exact_text
+from fitsheet.filenames import stems
+from fitsheet.formula.functions import Value
+from fitsheet.jobs.library import (
+    Location,
+    PageFormat,
+    course_settings,
+    one_of,
+    opened,
+    own_templates,
+)
+from fitsheet.paper import Chapter, Handout, Paragraph
+from fitsheet.readers.data import read_data
+from fitsheet.readers.typed import exact
+from fitsheet.saving import OUTPUT, unused
+from fitsheet.work.blueprint import Blueprint
+from fitsheet.work.question import question
+from fitsheet.work.values import Drawn, Values, Working
+
+NAMES = "n x_mean y_mean sxx sxy syy b0 b1 bxy r sse ssr sst r2 adj_r2 se se_b0 se_b1 t f p".split()  # noqa: SIM905
+AT_X = ["y_hat", "ci_low", "ci_high", "pi_low", "pi_high"]
+_SUMS = {"n": "n", "x": "sum_x", "y": "sum_y", "xx": "sum_x2", "xy": "sum_xy", "yy": "sum_y2"}
+_OUTLINE = "regression"
+
+Amount = str | int | float | Decimal
+
+
+class Figure(Struct, frozen=True):
+    """`exact` is None where there is no closed form, and both are None for no value at all."""
+
+    exact: str | None
+    value: float | None
+
+
+class SolveResult(Struct, frozen=True):
+    quantities: dict[str, Figure]
+    file: Path | None
+    notes: tuple[str, ...]
+
+
+def solve(
+    file: Location | None = None,
+    *,
+    sums: Mapping[str, Amount] | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    predict: Amount | None = None,
+    format: PageFormat | None = "pdf",
+    out: Location | None = None,
+    bank: Location | None = None,
+    templates: Location | None = None,
+    notation: Notation | None = None,
+    method: Method | None = None,
+) -> SolveResult:
+    """Work a file's two columns, or the `sums` n, x, y, xx, xy and (if known) yy.
+
+    With `format=None` nothing is written.
+
+    >>> sums = {"n": 5, "x": 15, "y": 302, "xx": 55, "xy": 952}
+    >>> solve(sums=sums, format=None).quantities["b1"]
+    Figure(exact='23/5', value=4.6)
+    """
+    settings = course_settings(notation=notation, method=method)
+    if format:
+        one_of("format", format, ("pdf", "html"))
+    if (file is None) == (sums is None):
+        raise InputError("Give either a data file or --sums.")
+    given: dict[str, Value]
+    if file is not None:
+        data = read_data(Path(file), x, y, decimal)
+        given, names, notes = {"x": data.x, "y": data.y}, (data.x_name, data.y_name), data.notes
+    else:
+        given, names, notes = _from_sums(sums or {}, decimal), (x or "x", y or "y"), ()
+    if predict is not None:
+        given["x0"] = _amount("--predict", predict, decimal)
+    with opened(bank) as library:
+        figures = _figures(library.bank, given)
+        if not format:
+            return SolveResult(figures, None, notes)
+        from fitsheet.writers.formats import save_handout
+
+        source = Path(file).name if file else "the given sums"
+        handout = _handout(library.bank, settings, given, names, source)
+    stem = Path(file).stem if file else "sums"
+    target = unused(Path(out or OUTPUT), f"{stems([stem])[stem]}-solution", f".{format}")
+    return SolveResult(figures, save_handout(handout, target, own_templates(templates)), notes)
+
+
+def _amount(what: str, amount: Amount, decimal: Literal[".", ","] | None) -> mpq:
+    try:
+        return exact(str(amount), decimal if isinstance(amount, str) else ".")
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
+
+
+def _from_sums(sums: Mapping[str, Amount], decimal: Literal[".", ","] | None) -> dict[str, Value]:
+    values = {}
+    for name, amount in sums.items():
+        if name.lower() not in _SUMS:
+            raise InputError(f'--sums: "{name}" is not a sum. {suggestion(name, _SUMS)}')
+        values[name.lower()] = _amount(f"--sums {name}", amount, decimal)
+    if missing := [name for name in _SUMS if name not in values and name != "yy"]:
+        raise InputError(
+            f'--sums: {", ".join(missing)} not given. Write them as "n=5 x=15 y=302 xx=55 xy=952 '
+            'yy=18454", where xx is the total of the squares of x.'
+        )
+    if values["n"].denominator != 1 or not 3 <= values["n"] <= 10**6:
+        raise InputError("--sums: n must be a whole number from 3 to 1,000,000.")
+    return {_SUMS[name]: value for name, value in values.items()}
+
+
+def _figures(bank: Bank, given: dict[str, Value]) -> dict[str, Figure]:
+    # Totals first: from them, nothing else needs a pass over the rows.
+    blueprint = Blueprint(bank, _OUTLINE, Settings(method="sums"), given=given)
+    rows = Values(blueprint, given)
+    totals = {name: rows.derive(name) for name in (*_SUMS.values(), "x0")}
+    values = Values(blueprint, {name: v for name, v in totals.items() if v is not None})
+    figures = {}
+    for name in NAMES + AT_X * ("x0" in given):
+        value = values.derive(name)
+        assert not isinstance(value, tuple)
+        figures[name] = (
+            Figure(None, None) if value is None else Figure(exact_text(value), float(value))
+        )
+    for name, problem in (
+        ("sxx", "xx is too small beside x: the values of x would not vary"),
+        ("syy", "yy is too small beside y: the variance of y would be negative"),
+        ("sse", "xy is too large beside xx and yy: the correlation would be beyond ±1"),
+    ):
+        value = figures[name].value
+        if value is not None and (value < 0 or (name == "sxx" and value == 0)):
+            raise InputError(f"--sums: no data has these sums, because {problem}.")
+    return figures
+
+
+def _handout(
+    bank: Bank, settings: Settings, given: dict[str, Value], names: tuple[str, str], source: str
+) -> Handout:
+    x, y = (Variable(name, "", Decimal(0), Decimal(0)) for name in names)
+    context = Context("", "pair", "pairs", x, y, (Decimal(0), Decimal(0)))
+    blueprint = Blueprint(bank, _OUTLINE, settings, given=given)
+    worked = question(Working(blueprint, Drawn(given), context), "")
+    chapters = [Chapter("The data", worked.intro)]
+    for part in worked.parts:
+        title = " ".join(block.text for block in part.prompt if isinstance(block, Paragraph))
+        alone = structs.replace(part, letter="", prompt=())
+        section = structs.replace(worked, title="", intro=(), parts=(alone,))
+        chapters.append(Chapter(title, (), (section,), solutions=True))
+    return Handout(worked.title, f"Worked from {source}", tuple(chapters))

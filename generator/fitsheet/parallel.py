@@ -1,0 +1,84 @@
+"""Spread a job over the cores, with a progress bar."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from fitsheet.errors import FitsheetError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_task: Callable[[Any], Any]
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def spread(
+    task: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: int | None = None,
+    progress: str = "",
+    least: int = 2,
+) -> Iterator[Result]:
+    """`task` of each item, in order. A worker is started only for `least` items or more.
+
+    The first item is done here, so that forked workers inherit warm imports and caches.
+    """
+    results = _results(task, items, min(jobs or cores(), (len(items) - 1) // least, 61))
+    return _with_bar(results, len(items), progress) if progress else results
+
+
+def _results(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> Iterator[Result]:
+    if jobs < 2:
+        yield from map(task, items)
+        return
+    yield task(items[0])
+    method = "fork" if sys.platform == "linux" else "spawn"
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (task,))
+    try:
+        yield from pool.map(_run, items[1:], chunksize=min(1 + len(items) // (jobs * 40), 20))
+    except BrokenProcessPool:
+        raise FitsheetError(
+            "A worker process stopped, perhaps for lack of memory. Run the same command again, "
+            "with --jobs 1 if it happens twice."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(task: Callable[[Any], Any]) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    """Workers of a killed run would otherwise wait for ever, and keep its folder locked."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(item: Any) -> Any:
+    return _task(item)
+
+
+def _with_bar(results: Iterable[Result], total: int, title: str) -> Iterator[Result]:
+    from tqdm import tqdm
+
+    # The bar's monitor is a thread, and a process with threads cannot be forked safely.
+    tqdm.monitor_interval = 0
+    layout = "{desc} {bar} {n_fmt}/{total_fmt}, {remaining} left"
+    yield from tqdm(results, title, total, leave=False, bar_format=layout)

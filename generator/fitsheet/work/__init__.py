@@ -1,0 +1,1 @@
+"""Stage 3: from declarations and data to answers, worked steps and marks."""

@@ -1,0 +1,130 @@
+"""What a student who works correctly may get, given that they round along the way."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+from msgspec import Struct
+
+from fitsheet.bank.load import DeclarationError
+from fitsheet.exact.irrational import Number, Rational, UndefinedError
+from fitsheet.exact.rounding import ends_within, half_unit, rounded
+from fitsheet.formula.evaluate import evaluate, holds
+from fitsheet.formula.functions import Value
+from fitsheet.formula.parse import FormulaError
+from fitsheet.work.blueprint import SlipPlan, Target
+from fitsheet.work.values import Working, work_step
+
+# The paper tells students to keep this many decimal places in their working.
+WORKING_PLACES = 4
+
+
+class Band(Struct, frozen=True):
+    """`value` worked without rounding, and the answers from `low` to `high` that match it."""
+
+    value: Number
+    low: Rational
+    high: Rational
+
+    def has(self, number: Number) -> bool:
+        return bool(self.low <= number <= self.high)
+
+    def overlaps(self, other: "Band") -> bool:
+        return bool(self.low <= other.high and other.low <= self.high)
+
+
+def rework(
+    working: Working,
+    target: Target,
+    own: Mapping[str, Value],
+    rounding: Mapping[str, int],
+    slip: SlipPlan | None = None,
+) -> dict[str, Value]:
+    """The target's chain again, with `own` values in place of true ones, the steps named in
+    `rounding` rounded to so many places, and one step worked by a slip.
+    """
+    values = dict(working.known)
+    changed: set[str] = set()
+    for step in target.chain:
+        name = step.name
+        if name in own and name != target.name:
+            values[name] = own[name]
+        elif changed.intersection(step.inputs):
+            values[name] = work_step(working.blueprint, step, values)
+        if slip and slip.at == name:
+            values[name] = _slipped(working, slip, values)
+        if name in rounding and not _ends(value := values[name], rounding[name]):
+            values[name] = (
+                tuple(rounded(item, rounding[name]) for item in value)
+                if isinstance(value, tuple)
+                else rounded(value, rounding[name])
+            )
+        if values[name] is not working.known[name]:
+            changed.add(name)
+    return values
+
+
+def _slipped(working: Working, slip: SlipPlan, values: dict[str, Value]) -> Value:
+    for step in slip.extra:
+        values[step.name] = work_step(working.blueprint, step, values)
+    try:
+        if slip.when and not holds(slip.when, values):
+            raise UndefinedError("does not apply")
+        return evaluate(slip.formula, values)
+    except FormulaError as error:
+        key = f"quantity.{slip.id.replace('.', '.slips.', 1)}"
+        raise DeclarationError(key, str(error)) from None
+
+
+def _ends(value: Value, places: int) -> bool:
+    if isinstance(value, tuple):
+        return all(ends_within(item, places) for item in value)
+    return ends_within(value, places)
+
+
+def _roundings(
+    working: Working, target: Target, values: Mapping[str, Value]
+) -> Iterator[dict[str, int]]:
+    """The ways of rounding that the paper allows: any of the earlier answers as it asks for
+    them, or to one more place, and the rest of the working in full or to four places.
+    """
+    places = working.blueprint.places
+    steps = [step.name for step in target.chain[:-1]]
+    carried = [name for name in target.earlier if not _ends(values[name], places(name))]
+    if not carried and all(_ends(values[name], WORKING_PLACES) for name in steps):
+        return
+    four = {name: max(WORKING_PLACES, places(name)) for name in steps}
+    sizes = range(len(carried) + 1) if len(carried) <= 4 else (0, 1, len(carried))
+    for chosen in (subset for size in sizes for subset in combinations(carried, size)):
+        rounding = {name: places(name) for name in chosen}
+        yield from filter(None, (rounding, four | rounding))
+    if carried:
+        yield {name: places(name) + 1 for name in carried}
+
+
+def band(
+    working: Working,
+    target: Target,
+    own: Mapping[str, Value] | None = None,
+    slip: SlipPlan | None = None,
+) -> Band | None:
+    """The answers that follow from `own` values and `slip`; None where nothing does."""
+    try:
+        values = rework(working, target, own or {}, {}, slip)
+    except UndefinedError:
+        return None
+    value = values[target.name]
+    if isinstance(value, tuple):
+        raise DeclarationError(
+            f"{working.blueprint.key}.find",
+            f'"{target.name}" is a column, and an answer is one number. List it under `show`.',
+        )
+    places = working.blueprint.places(target.name)
+    results = [rounded(value, places)]
+    for rounding in _roundings(working, target, values):
+        try:
+            result = rework(working, target, own or {}, rounding, slip)[target.name]
+        except UndefinedError:
+            continue
+        assert not isinstance(result, tuple)
+        results.append(rounded(result, places))
+    return Band(value, min(results) - half_unit(places), max(results) + half_unit(places))

@@ -1,0 +1,136 @@
+"""The numbers of one drawn question: those behind it, and those of its working."""
+
+from collections.abc import Hashable, Mapping
+
+from gmpy2 import mpq
+from msgspec import Struct
+
+from fitsheet.bank.load import DeclarationError
+from fitsheet.bank.schema import Context
+from fitsheet.exact.irrational import UndefinedError
+from fitsheet.formula.evaluate import evaluate
+from fitsheet.formula.functions import FUNCTIONS, Value
+from fitsheet.formula.parse import FormulaError
+from fitsheet.work.blueprint import Blueprint
+from fitsheet.work.routes import Plan, Use
+
+
+class Drawn(Struct, frozen=True):
+    """All that chance decided. `case` is the recipe used, and `order` shuffles choices."""
+
+    data: Mapping[str, Value]
+    context: str = ""
+    case: str = ""
+    order: int = 0
+
+
+def constants(blueprint: Blueprint, context: Context | None) -> dict[str, Value]:
+    """What formulas that draw data may know of the context and the settings."""
+    values: dict[str, Value] = {"realistic": mpq(blueprint.settings.numbers == "realistic")}
+    if context:
+        values["slope_low"], values["slope_high"] = sorted(map(mpq, context.slope))
+        for name, variable in (("x", context.x), ("y", context.y)):
+            for field in ("low", "high", "step"):
+                values[f"{name}_{field}"] = mpq(getattr(variable, field))
+    return values
+
+
+class Values:
+    """Known values, and whatever follows from them, worked when it is first asked for.
+
+    A name that has no value on this data is in `undefined`, with the reason.
+    """
+
+    def __init__(self, blueprint: Blueprint, known: Mapping[str, Value]) -> None:
+        self.blueprint = blueprint
+        self.known = dict(known)
+        self.undefined: dict[str, str] = {}
+        self._roots = frozenset(known)
+
+    def give(self, name: str, value: Value) -> None:
+        self.known[name] = value
+        self._roots |= {name}
+
+    def can_derive(self, name: str) -> bool:
+        return name in self.known or self.blueprint.planner.plan(self._roots, (name,)) is not None
+
+    def derive(self, name: str) -> Value | None:
+        if name not in self.known:
+            self.run(self.blueprint.planner.plan(self._roots, (name,)) or ())
+        return self.known.get(name)
+
+    def run(self, plan: Plan) -> None:
+        for step in plan:
+            if step.name in self.known or step.name in self.undefined:
+                continue
+            if missing := [name for name in step.inputs if name in self.undefined]:
+                symbol = self.blueprint.quantities.symbol(missing[0])
+                self.undefined[step.name] = f"depends on ${symbol}$"
+                continue
+            try:
+                self.known[step.name] = work_step(self.blueprint, step, self.known)
+            except UndefinedError as error:
+                self.undefined[step.name] = str(error)
+
+
+def work_step(blueprint: Blueprint, step: Use, values: Mapping[str, Value]) -> Value:
+    try:
+        return evaluate(step.formula, values)
+    except FormulaError as error:
+        key = blueprint.quantities.key(step.name, step.route)
+        raise DeclarationError(key, str(error)) from None
+
+
+class Working(Values):
+    """The question worked from its given values, which are first rounded as the paper prints
+    them. `behind` has the drawn data, of which the student may see only a summary.
+
+    `flaws` gathers what makes these numbers a poor question. It sends a draw back, but never
+    stops a paper that has been issued from being printed or marked.
+    """
+
+    def __init__(self, blueprint: Blueprint, drawn: Drawn, context: Context | None = None) -> None:
+        self.drawn = drawn
+        self.flaws: list[str] = []
+        self.context = context or blueprint.bank.context.get(drawn.context)
+        self.behind = Values(blueprint, constants(blueprint, self.context) | dict(drawn.data))
+        super().__init__(blueprint, drawn.data if blueprint.is_solution else {})
+        self._take(blueprint.given, blueprint.key)
+        for stage in blueprint.stages:
+            self._take(stage.given, stage.key)
+            self.run(stage.plan)
+
+    def _take(self, given: tuple[str, ...], key: str) -> None:
+        for name in given:
+            value = self.hidden(name, f"{key}.ask")
+            if value is None:
+                raise UndefinedError(f'gives "{name}" no value')
+            if name not in self.drawn.data:
+                value = FUNCTIONS["round"](value, mpq(self.blueprint.places(name)))
+            self.give(name, value)
+
+    def fingerprint(self) -> Hashable:
+        """Equal for two draws exactly when a student would see the same numbers."""
+        blueprint = self.blueprint
+        stages = blueprint.stages
+        if blueprint.question.plots or any(stage.task.plots for stage in stages):
+            return self.drawn.case, *self.drawn.data.values()
+        given = (*blueprint.given, *(name for stage in stages for name in stage.given))
+        return self.drawn.case, *(self.known[name] for name in given)
+
+    def hidden(self, name: str, key: str) -> Value | None:
+        return lookup(self.behind, name, key)
+
+    def value(self, name: str, key: str) -> Value | None:
+        """The value as the student would have it, or else as the data behind has it."""
+        return self.derive(name) if self.can_derive(name) else self.hidden(name, key)
+
+
+def lookup(values: Values, name: str, key: str) -> Value | None:
+    """A name used at `key`, which must be drawn or follow from what is."""
+    if not values.can_derive(name):
+        values.blueprint.quantities.known(name, key)
+        raise DeclarationError(
+            key, f'"{name}" has no value here. Add it to `draw`, or choose `data` that has it.'
+        )
+    return values.derive(name)
