@@ -91,7 +91,7 @@ def main() -> None:
     prose = BASIC + SPACES + SMALL_FIGURES
     printed = static(SERIF, prose)
     measured = add_formula_glyphs(printed, TTFont(STIX))
-    maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0", ["ssty", "flac", "dtls"])
+    maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0", [])
     save(maths, "maths", "Fitsheet Maths")
     save(static(SERIF, prose), "screen", "Fitsheet")
     save(static(SERIF, BASIC + SPACES, 650), "bold", "Fitsheet", "Bold")

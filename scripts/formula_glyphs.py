@@ -2,6 +2,7 @@
 
 import unicodedata
 from string import ascii_letters, ascii_lowercase, digits
+from typing import Any
 
 from fontTools.misc.transform import Identity, Transform
 from fontTools.otlLib import builder
@@ -9,6 +10,7 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
+from msgspec.structs import replace
 
 from fitsheet.typeset import ruler, symbols
 from fitsheet.typeset.glyphs import Glyph, Metrics
@@ -20,7 +22,12 @@ ITALIC = "".join(styled(letter, "italic") for letter in ascii_letters + symbols.
 BOLD = "".join(styled(letter, "bold") for letter in ascii_letters + "βεμ")
 SMALLEST = digits + "+−" + "".join(styled(letter, "italic") for letter in ascii_lowercase)
 # Characters that the bank's prose, or a table, has outside any formula.
-IN_PROSE = symbols.GREEK + symbols.GREEK_CAPITALS + "≈≤≥≠→⇒∑⋮√′↓"
+IN_PROSE = "αβεμρσχΣΔ≈≤≥≠→⇒∑⋮√′↓"
+# WeasyPrint takes the offset of a mark, in Pango's 1024ths, for thousandths.
+STRETCH = 1.024
+# Each root sign: which of STIX's it is made from, and its height.
+ROOTS = {0: (800, 1050, 1300), 1: (1600, 1950), 2: (2350, 2650), 3: (3100, 3800)}
+MARK_CLASS = 3
 
 
 def maths_characters() -> str:
@@ -30,167 +37,158 @@ def maths_characters() -> str:
 class Foundry:
     """Adds glyphs to a font, each under the next private character."""
 
-    def __init__(self, font: TTFont) -> None:
-        self.font = font
-        self.exits: dict[str, tuple[int, int]] = {}
+    def __init__(self, font: TTFont, stix: TTFont) -> None:
+        self.font, self.stix = font, stix
+        self.count = 0
+        self.ends: dict[str, tuple[int, int]] = {}
 
-    def add(self, pen: TTGlyphPen, text: str, width: int, move: tuple[int, int] = (0, 0)) -> Glyph:
-        code = 0xE000 + len(self.exits)
-        name = f"uni{code:04X}"
+    def add(self, pen: TTGlyphPen, text: str, width: int) -> Glyph:
+        code = chr(0xE000 + self.count)
+        self.count += 1
         outlines = self.font["glyf"]
-        outlines[name] = outline = pen.glyph()
+        outlines[_name(code)] = outline = pen.glyph()
         outline.recalcBounds(outlines)
-        self.font["hmtx"][name] = width, outline.xMin
-        self.exits[name] = width + move[0], move[1]
-        self.map(chr(code), name)
+        self.font["hmtx"][_name(code)] = width, outline.xMin
+        self.map(code, code)
         middle = (outline.xMin + outline.xMax) // 2
-        return Glyph(chr(code), text, width, outline.yMax, outline.yMin, 0, middle)
+        return Glyph(code, text, width, outline.yMax, outline.yMin, 0, middle)
 
-    def map(self, character: str, name: str) -> None:
+    def map(self, character: str, code: str) -> None:
         for table in self.font["cmap"].tables:
-            table.cmap.setdefault(ord(character), name)
+            table.cmap.setdefault(ord(character), _name(code))
 
-    def copy(
-        self, source: TTFont, name: str, text: str, width: int, transform: Transform = Identity
-    ) -> Glyph:
-        recording = DecomposingRecordingPen(source.getGlyphSet())
-        source.getGlyphSet()[name].draw(recording)
+    def blank(self, text: str, width: int = 0) -> Glyph:
+        return self.add(TTGlyphPen(None), text, width)
+
+    def copy(self, name: str, text: str, transform: Transform = Identity, width: int = 0) -> Glyph:
+        outlines = self.stix.getGlyphSet()
+        outlines[name].draw(recording := DecomposingRecordingPen(outlines))
         recording.replay(TransformPen(pen := TTGlyphPen(None), transform))
-        return self.add(pen, text, width)
+        return self.add(pen, text, width or outlines[name].width)
 
     def refer(self, name: str, text: str, scale: float = 1) -> Glyph:
         pen = TTGlyphPen(self.font["glyf"])
         pen.addComponent(name, Identity.scale(scale))
         return self.add(pen, text, round(self.font["hmtx"][name][0] * scale))
 
+    def mark(self, glyph: Glyph, across: int = 0, up: int = 0) -> Glyph:
+        """Have the next glyph attach at this one's end, or that far from it."""
+        self.ends[_name(glyph.code)] = round((glyph.width + across) / STRETCH), round(up / STRETCH)
+        return glyph
+
     def join(self) -> None:
-        """Start each glyph where the one before it left the pen."""
         self.font.setGlyphOrder(self.font["glyf"].glyphOrder)
-        anchors = {
-            name: (builder.buildAnchor(0, 0), builder.buildAnchor(*end))
-            for name, end in self.exits.items()
-        }
-        subtable = builder.buildCursivePosSubtable(anchors, self.font.getReverseGlyphMap(True))
+        lookup = builder.MarkMarkPosBuilder(self.font, None)
+        for name, end in self.ends.items():
+            lookup.marks[name] = "pen", builder.buildAnchor(0, 0)
+            lookup.baseMarks[name] = {"pen": builder.buildAnchor(*end)}
+            self.font["GDEF"].table.GlyphClassDef.classDefs[name] = MARK_CLASS
         table = self.font["GPOS"].table
-        table.LookupList.Lookup.append(builder.buildLookup([subtable]))
+        table.LookupList.Lookup.append(lookup.build())
         for record in table.FeatureList.FeatureRecord:
             if record.FeatureTag == "kern":
                 record.Feature.LookupListIndex.append(len(table.LookupList.Lookup) - 1)
 
 
+def _name(code: str) -> str:
+    return f"uni{ord(code):04X}"
+
+
 def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
     font.ensureDecompiled()
-    foundry = Foundry(font)
+    foundry = Foundry(font, stix)
     characters = [*symbols.ROLES, *symbols.PUNCTUATION, *symbols.ACCENTS, *ITALIC, *BOLD]
-    sized = {c: _sizes(foundry, stix, c) for c in characters if c not in symbols.GREEK + "∂"}
-    for letter in symbols.GREEK + "∂":
-        sized[letter] = sized[styled(letter, "italic")]
+    sized = {c: _sizes(foundry, c) for c in characters if c not in symbols.GREEK + "∂"}
+    sized |= {letter: sized[styled(letter, "italic")] for letter in symbols.GREEK + "∂"}
     for character in IN_PROSE:
-        name = stix.getBestCmap()[ord(character)]
-        [glyph, *_] = sized.get(character) or [
-            foundry.copy(stix, name, character, stix["hmtx"][name][0])
-        ]
-        foundry.map(character, f"uni{ord(glyph.code):04X}")
+        foundry.map(character, foundry.copy(stix.getBestCmap()[ord(character)], character).code)
     # A space as wide as a full stop, for aligning decimals.
-    stop = foundry.add(TTGlyphPen(None), " ", sized["."][0].width)
-    foundry.map("\u2008", f"uni{ord(stop.code):04X}")
+    foundry.map("\u2008", foundry.blank(" ", sized["."][0].width).code)
 
-    def moves(steps: tuple[int, ...], across: int, up: int) -> dict[int, Glyph]:
-        return {
-            n: foundry.add(
-                TTGlyphPen(None),
-                " " * (n * across >= 150 or n * across <= -512),
-                0,
-                (n * across, n * up),
-            )
-            for step in steps
-            for n in (step, -step)
-        }
+    def across(step: int) -> Glyph:
+        # A reader's copy has a space at each gap, and where the pen goes back for a denominator.
+        length = step * ruler.ACROSS
+        return foundry.mark(foundry.blank("" if -512 < length < 150 else " "), across=length)
 
     metrics = Metrics(
         sized=sized,
-        grown=_grown(foundry, stix),
-        across=moves(ruler.STEPS_ACROSS, ruler.ACROSS, 0),
-        up=moves(ruler.STEPS_UP, 0, ruler.UP),
-        rules=tuple(_rule(foundry, n + 1) for n in range(ruler.RULE_LENGTHS)),
+        grown={c: tuple(map(foundry.mark, sizes)) for c, sizes in _grown(foundry).items()},
+        across={n: across(n) for step in ruler.STEPS_ACROSS for n in (step, -step)},
+        up={
+            n: foundry.mark(foundry.blank(""), up=n * ruler.UP)
+            for step in ruler.STEPS_UP
+            for n in (step, -step)
+        },
+        widths={step: foundry.blank("", step * ruler.ACROSS) for step in ruler.STEPS_ACROSS},
+        rules=tuple(foundry.mark(_rule(foundry, n + 1)) for n in range(ruler.RULE_LENGTHS)),
         coverage={},
     )
     foundry.join()
     return metrics
 
 
-def _sizes(foundry: Foundry, stix: TTFont, character: str) -> tuple[Glyph, ...]:
-    text = unicodedata.normalize("NFKC", character) if character.isalpha() else character
-    slant = middle = None
+def _sizes(foundry: Foundry, character: str) -> tuple[Glyph, ...]:
+    text = unicodedata.normalize("NFKC", character) if character in ITALIC + BOLD else character
     if character in FROM_TEXT:
-        # A copy of its own, so that the kerning of text leaves it alone.
         base = foundry.font.getBestCmap()[ord(character)]
         first = foundry.refer(base, text)
     else:
-        name = stix.getBestCmap()[ord(character)]
-        first = foundry.copy(stix, name, text, stix["hmtx"][name][0])
-        base = f"uni{ord(first.code):04X}"
-        if character in ITALIC:
-            info = stix["MATH"].table.MathGlyphInfo
-            slants, tops = info.MathItalicsCorrectionInfo, info.MathTopAccentAttachment
-            slant = _value(slants.Coverage.glyphs, slants.ItalicsCorrection, name)
-            middle = _value(tops.TopAccentCoverage.glyphs, tops.TopAccentAttachment, name)
-    scales = ruler.SCALES[: 1 if character in BOLD else 3 if character in SMALLEST else 2]
-    glyphs = [first, *(foundry.refer(base, text, scale) for scale in scales[1:])]
-    return tuple(
-        Glyph(
-            g.code,
-            text,
-            g.width,
-            g.top,
-            g.bottom,
-            round((slant or 0) * scale),
-            round(middle * scale) if middle else g.middle,
+        name = foundry.stix.getBestCmap()[ord(character)]
+        first = foundry.copy(name, text)
+        base = _name(first.code)
+    if character in ITALIC:
+        info = foundry.stix["MATH"].table.MathGlyphInfo
+        slants, tops = info.MathItalicsCorrectionInfo, info.MathTopAccentAttachment
+        first = replace(
+            first,
+            slant=_values(slants.Coverage, slants.ItalicsCorrection).get(name, 0),
+            middle=_values(tops.TopAccentCoverage, tops.TopAccentAttachment).get(name, first.middle),
         )
-        for g, scale in zip(glyphs, scales, strict=True)
+    scales = ruler.SCALES[1 : 1 if character in BOLD else 3 if character in SMALLEST else 2]
+    smaller = (
+        replace(
+            foundry.refer(base, text, scale),
+            slant=round(first.slant * scale),
+            middle=round(first.middle * scale),
+        )
+        for scale in scales
     )
+    return tuple(map(foundry.mark, (first, *smaller)))
 
 
-def _value(names: list[str], records: list, name: str) -> int | None:
-    return records[names.index(name)].Value if name in names else None
+def _values(coverage: Any, records: list[Any]) -> dict[str, int]:
+    return {name: record.Value for name, record in zip(coverage.glyphs, records, strict=True)}
 
 
-def _grown(foundry: Foundry, stix: TTFont) -> dict[str, tuple[Glyph, ...]]:
+def _grown(foundry: Foundry) -> dict[str, list[Glyph]]:
+    stix = foundry.stix
     table = stix["MATH"].table.MathVariants
-    constructions = dict(
-        zip(
-            table.VertGlyphCoverage.glyphs + table.HorizGlyphCoverage.glyphs,
-            table.VertGlyphConstruction + table.HorizGlyphConstruction,
-            strict=True,
-        )
-    )
+    names = table.VertGlyphCoverage.glyphs + table.HorizGlyphCoverage.glyphs
+    constructions = table.VertGlyphConstruction + table.HorizGlyphConstruction
 
     def variants(character: str) -> list[str]:
-        records = constructions[stix.getBestCmap()[ord(character)]].MathGlyphVariantRecord
-        return [record.VariantGlyph for record in records]
+        construction = constructions[names.index(stix.getBestCmap()[ord(character)])]
+        return [record.VariantGlyph for record in construction.MathGlyphVariantRecord]
 
-    def copies(character: str, chosen: slice) -> tuple[Glyph, ...]:
-        names = variants(character)[chosen]
-        return tuple(foundry.copy(stix, n, character, stix["hmtx"][n][0]) for n in names)
+    def copies(character: str, chosen: slice) -> list[Glyph]:
+        return [foundry.copy(name, character) for name in variants(character)[chosen]]
+
+    def root(name: str, height: int) -> Glyph:
+        outline = stix["glyf"][name]
+        narrow, tall = 0.8, height / (outline.yMax - outline.yMin)
+        # Its top comes level with that of a rule on the same baseline.
+        hang = Transform(narrow, 0, 0, tall, 0, ruler.RULE_THICKNESS / 2 - outline.yMax * tall)
+        return foundry.copy(name, "√", hang, round(outline.xMax * narrow) - 40)
 
     grown = {fence: copies(fence, slice(1, None, 2)) for fence in symbols.FENCES if fence != "|"}
     grown |= {sign: copies(sign, slice(1, 2)) for sign in symbols.LARGE}
     grown |= {accent: copies(accent, slice(1, 5)) for accent in (symbols.HAT, symbols.TILDE)}
-    bar = stix.getBestCmap()[ord("|")]
-    grown["|"] = tuple(
-        foundry.copy(stix, bar, "|", stix["hmtx"][bar][0], Transform(1, 0, 0, k, 0, 250 * (1 - k)))
-        for k in (1.4, 1.9, 2.4, 3, 3.8)
-    )
-    roots = []
-    for index, height in (0, 800), (0, 1050), (0, 1300), (1, 1600), (1, 1950), (2, 2350), (2, 2650), (3, 3100), (3, 3800):  # fmt: skip
-        name = variants("√")[index]
-        outline = stix["glyf"][name]
-        scale = height / (outline.yMax - outline.yMin)
-        narrow = 0.8
-        # Its top comes level with that of a rule on the same baseline.
-        hang = Transform(narrow, 0, 0, scale, 0, ruler.RULE_THICKNESS / 2 - outline.yMax * scale)
-        roots.append(foundry.copy(stix, name, "√", round(outline.xMax * narrow) - 40, hang))
-    return grown | {"√": tuple(roots)}
+    grown["|"] = [
+        foundry.copy(variants("|")[0], "|", Transform(1, 0, 0, tall, 0, 250 * (1 - tall)))
+        for tall in (1.4, 1.9, 2.4, 3, 3.8)
+    ]
+    grown["√"] = [root(variants("√")[size], height) for size in ROOTS for height in ROOTS[size]]
+    return grown
 
 
 def _rule(foundry: Foundry, units: int) -> Glyph:

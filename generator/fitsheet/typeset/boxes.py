@@ -10,15 +10,13 @@ from fitsheet.paper import Latex
 from fitsheet.typeset.breaks import pieces
 from fitsheet.typeset.glyphs import Glyph, metrics
 from fitsheet.typeset.layout import AXIS, Box, Style, gap, row
-from fitsheet.typeset.ruler import ACROSS, STEPS_ACROSS, STEPS_UP, UP
+from fitsheet.typeset.ruler import ACROSS, UP
 from fitsheet.typeset.tree import Node, read, shape
 
 # As many characters, and as many thousandths of an em, as fit across the column of a page.
 _ROOM, _COLUMN = 56, 33_000
 # The width of a space, and how far from the axis a line of prose has room for.
 _SPACE, _REACH = 230, 760
-# WeasyPrint reads Pango's 1024ths as thousandths when it raises a glyph.
-_RISE = UP * 1.024
 # The stylesheet has a class of line height for each of these, in fifths of an em.
 HEIGHTS = range(8, 61)
 
@@ -59,14 +57,14 @@ def boxes(latex: Latex, display: bool = False) -> str:
 
 
 def run(glyphs: Iterable[tuple[float, float, Glyph]], width: float) -> str:
-    """Text that draws glyphs at (x, y), and ends on the baseline, `width` from its start."""
+    """Text that draws glyphs at (x, y), and is `width` wide."""
     text = []
     x = y = 0
     for left, height, glyph in glyphs:
-        across, up = round((left - x) / ACROSS), round(height / _RISE) - y
+        across, up = round((left - x) / ACROSS), round(height / UP) - y
         text.append(_move(across, up) + glyph.code)
         x, y = x + across * ACROSS + glyph.width, y + up
-    return "".join(text) + _move(round((width - x) / ACROSS), 0)
+    return "".join(text) + _room(round(width / ACROSS))
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +78,7 @@ def _parts(skeleton: str, digits: int) -> Sequence[tuple[str, tuple[Node, ...]]]
         for _, stretch in stretches:
             atoms = tuple(stretch)
             width = gap(before, atoms[0]) - _SPACE * len(space) if before else 0
-            found.append((_move(round(width / ACROSS), 0) + space, atoms))
+            found.append((_room(round(width / ACROSS)) + space, atoms))
             before, space = atoms[-1], ""
     return found
 
@@ -98,15 +96,20 @@ def _framed(text: str, box: Box) -> str:
     return f'<span class="boxed" style="{padding}">{text}</span>'
 
 
-@cache
+@lru_cache(maxsize=8192)
 def _move(across: int, up: int) -> str:
+    return _steps(across, metrics().across) + _steps(up, metrics().up)
+
+
+@cache
+def _room(width: int) -> str:
+    return _steps(max(0, width), metrics().widths)
+
+
+def _steps(length: int, blanks: dict[int, Glyph]) -> str:
     codes = []
-    for left, steps, moves in (
-        (across, STEPS_ACROSS, metrics().across),
-        (up, STEPS_UP, metrics().up),
-    ):
-        while left:
-            step = max(step for step in steps if step <= abs(left)) * (1 if left > 0 else -1)
-            codes.append(moves[step].code)
-            left -= step
+    while length:
+        step = max(step for step in blanks if step <= abs(length)) * (1 if length > 0 else -1)
+        codes.append(blanks[step].code)
+        length -= step
     return "".join(codes)

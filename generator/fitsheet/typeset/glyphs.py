@@ -27,7 +27,7 @@ class Glyph(Struct, frozen=True, array_like=True):
 class Metrics(Struct, frozen=True):
     """`sized` lists a character's glyphs from the ordinary size down, `grown` from it up.
 
-    `across` and `up` are the moves by their steps; `rules` are in order of length.
+    `across`, `up` and `widths` are the blank glyphs, by their steps; `rules` grow in length.
     `coverage` is the characters of each text font, by the name of its file.
     """
 
@@ -35,13 +35,14 @@ class Metrics(Struct, frozen=True):
     grown: dict[str, tuple[Glyph, ...]]
     across: dict[int, Glyph]
     up: dict[int, Glyph]
+    widths: dict[int, Glyph]
     rules: tuple[Glyph, ...]
     coverage: dict[str, str]
 
     @property
     def glyphs(self) -> list[Glyph]:
         families = (*self.sized.values(), *self.grown.values(), self.rules)
-        moves = (*self.across.values(), *self.up.values())
+        moves = (*self.across.values(), *self.up.values(), *self.widths.values())
         return [*(glyph for family in families for glyph in family), *moves]
 
 

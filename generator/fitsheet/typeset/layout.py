@@ -48,7 +48,7 @@ def row(atoms: Sequence[Node], style: Style) -> Box:
             x += gap(before, atom, style.size) if before else 0
             before = atom
         placed.append((x, 0, box))
-        x += box.width + box.slant
+        x += box.width + (0 if style.size else box.slant)
     return _joined(x, placed)
 
 

@@ -1,9 +1,9 @@
-"""The private characters through which one run of text draws a whole formula.
+"""The measures that the layout of formulas shares with the font that draws them.
 
-WeasyPrint's time goes with the number of boxes, and a formula built of boxes has dozens. So the
-font has blank glyphs that move the pen, and its cursive attachment carries each move on to the
-glyphs that follow. Lengths are in thousandths of an em. `scripts/build_fonts.py` draws the glyphs
-and numbers them.
+WeasyPrint's time goes with the number of boxes, and a formula built of boxes has dozens. So a
+formula is one run of private characters. To the font each is a mark, which attaches where the one
+before it ends; blank ones move the pen in any direction. Marks take no room, so blank glyphs of
+the formula's width close the run. Lengths are in thousandths of an em.
 """
 
 ACROSS = 16

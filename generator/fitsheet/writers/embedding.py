@@ -2,9 +2,11 @@
 
 import zlib
 from functools import cache, lru_cache
+from io import BytesIO
 from typing import Any
 
 import pydyf
+from fontTools.ttLib import TTFont
 
 from fitsheet.typeset.glyphs import metrics
 
@@ -33,8 +35,9 @@ def finish(document: Any, pdf: Any) -> None:
             descriptor["FontBBox"] = pydyf.Array((-1200, -3900, 6100, 2200))
             program = target(descriptor["FontFile2"])
             if program.compress:
-                program.stream, program.compress = [_compressed(program.stream[0])], False
-                program.extra["Filter"] = "/FlateDecode"
+                length, data = _compressed(program.stream[0])
+                program.stream, program.compress = [data], False
+                program.extra.update(Length1=length, Filter="/FlateDecode")
 
 
 def _describe(cmap: Any, texts: dict[int, str]) -> None:
@@ -56,5 +59,10 @@ def _private() -> dict[int, str]:
 
 
 @lru_cache(maxsize=16)
-def _compressed(program: bytes) -> bytes:
-    return zlib.compress(program)
+def _compressed(program: bytes) -> tuple[int, bytes]:
+    """The outlines of a font. A viewer has no use for the tables that shape text."""
+    font = TTFont(BytesIO(program), recalcBBoxes=False, recalcTimestamp=False)
+    for table in {"GDEF", "GPOS", "GSUB"}.intersection(font.keys()):
+        del font[table]
+    font.save(outlines := BytesIO())
+    return outlines.tell(), zlib.compress(outlines.getvalue())

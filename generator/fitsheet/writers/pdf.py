@@ -58,11 +58,10 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
-    configuration, faces = _fonts(names)
     sheets = (source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
     with _no_collection():
         data: bytes = weasyprint.HTML(string=html, url_fetcher=_fetcher()).write_pdf(
-            font_config=configuration,
+            font_config=_fonts(names),
             stylesheets=[_stylesheet(*sheets)],
             pdf_tags=True,
             # Our fonts are small, and cutting them down would take longer than the page does.
@@ -110,7 +109,7 @@ def _has_no_glyph(character: str) -> bool:
         probe = weasyprint.HTML(
             string=f"<p>{escape(character)}<p>\U0010ffff", url_fetcher=_fetcher()
         )
-        probe.write_pdf(font_config=_fonts(())[0])
+        probe.write_pdf(font_config=_fonts(()))
     except _Unknown as first:
         return "10FFFF" not in str(first)
     finally:
@@ -120,13 +119,14 @@ def _has_no_glyph(character: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _fonts(further: tuple[str, ...]) -> tuple[Any, Any]:
+def _fonts(further: tuple[str, ...]) -> Any:
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
 
     configuration = FontConfiguration()
     rules = fonts.faces(("print", "bold", "italic", *further), "font:{}".format)
-    return configuration, CSS(string=rules, font_config=configuration, url_fetcher=_fetcher())
+    CSS(string=rules, font_config=configuration, url_fetcher=_fetcher())
+    return configuration
 
 
 @lru_cache(maxsize=4)
