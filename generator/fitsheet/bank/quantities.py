@@ -25,7 +25,8 @@ def parse_at(formula: object, key: str) -> Node:
 class Quantities:
     """The declared quantities, and those that a family derives from them on first use."""
 
-    def __init__(self, bank: Bank, notation: Notation) -> None:
+    def __init__(self, bank: Bank, notation: Notation, symbols: dict[str, str] | None = None):
+        self._symbols = symbols or {}
         self._families = bank.family
         self._declared = bank.quantity
         self._notation = notation
@@ -51,6 +52,8 @@ class Quantities:
         return name
 
     def symbol(self, name: str) -> Latex:
+        if name in self._symbols:
+            return self._symbols[name]
         quantity = self[name]
         return (self._notation == "ab" and quantity.symbol_ab) or quantity.symbol
 

@@ -156,6 +156,7 @@ class Question(Task, frozen=True, kw_only=True):
     require: Names = ()
     using: dict[str, str] = {}
     places: dict[str, Places] = {}
+    symbols: dict[str, Text] = {}
     part: Annotated[tuple[Part, ...], Meta(max_length=26)] = ()
     shorter: dict[int, tuple[int, ...]] = {}
 

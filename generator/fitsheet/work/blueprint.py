@@ -87,7 +87,7 @@ class Blueprint:
         self.key = f"{'solution' if self.is_solution else 'question'}.{id}"
         self.question: Question = (bank.solution if self.is_solution else bank.question)[id]
         self.marks = marks or self.question.marks
-        self.quantities = Quantities(bank, settings.notation)
+        self.quantities = Quantities(bank, settings.notation, self.question.symbols)
         self.planner = Planner(self.quantities, settings.method, self.question.using)
         self.recipes = {name: self._recipe(name) for name in self.question.recipes} or {
             "": Recipe()
@@ -126,8 +126,9 @@ class Blueprint:
                     f"{self.key}.using",
                     f'{name} has no route "{route}". {suggestion(route, routes)}',
                 )
-        for name in self.question.places:
-            self.quantities.known(name, f"{self.key}.places")
+        for field in ("places", "symbols"):
+            for name in getattr(self.question, field):
+                self.quantities.known(name, f"{self.key}.{field}")
 
     def _tasks(self) -> Iterator[tuple[str, Task]]:
         question = self.question
