@@ -26,7 +26,7 @@ packages() {
         if apt-cache show libharfbuzz-subset0 >/dev/null 2>&1; then echo libharfbuzz-subset0; fi
         ;;
     pango:zypper) echo libpango-1_0-0 libharfbuzz-subset0 ;;
-    pango:apk) echo pango harfbuzz-subset fontconfig ;;
+    pango:apk) echo pango so:libharfbuzz-subset.so.0 so:libfontconfig.so.1 ;;
     pdftotext:pacman | pdftotext:brew) echo poppler ;;
     pdftotext:zypper) echo poppler-tools ;;
     pdftotext:*) echo poppler-utils ;;
@@ -76,7 +76,9 @@ find_python() {
 }
 
 need_venv() {
-    if is_recent "$venv/bin/python" && [ -x "$venv/bin/pip" ]; then return; fi
+    if is_recent "$venv/bin/python"; then
+        if [ -x "$venv/bin/pip3" ] || "$venv/bin/python" -m ensurepip >/dev/null 2>&1; then return; fi
+    fi
     if ! find_python && ! { install_system python && find_python; }; then
         say "fitsheet needs Python 3.11 or later. Install it, or set PYTHON to where it is."
         exit 1

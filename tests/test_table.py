@@ -126,6 +126,8 @@ def test_several_sheets_with_tables_need_a_choice(path):
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"old binary Office file \(\.xls\)"),
         (b"<html><table>", "web page"),
         (b"PK\x03\x04 cut short", "damaged"),
+        ("1;Иван Петров".encode("cp1251"), "is not text in UTF-8"),
+        (b"a,b\n1,\0", "line 2 has a null"),
         (bytes(range(256)), "is not text"),
         (b'id,name\n1,"Asha\n2,Bala\n', "row 2: a quotation mark"),
         (b'id,name\n1,"Asha\n2,"Bala"\n3,Cy', "row 2: a quotation mark"),

@@ -51,7 +51,9 @@ class Layout(Struct, frozen=True):
 
 
 def cell_number(cell: str) -> Numeral | None:
-    """In a table, brackets make an amount negative."""
+    """Accounts write a negative amount as (55.5) or 55.5-."""
+    if cell[-1:] == "-" and cell[-2:-1].isdigit():
+        return numeral(f"-{cell[:-1]}")
     return numeral(f"-{cell[1:-1]}" if cell[:1] + cell[-1:] == "()" else cell)
 
 
@@ -135,13 +137,13 @@ def _runs_across(top: Sequence[tuple[Row, set[int]]], x: Choice, y: Choice) -> l
 
 
 def _numeric_columns(top: Sequence[tuple[Row, set[int]]]) -> list[int]:
-    """Those in which numbers are the rule; failing two of them, those that have any."""
+    """Those in which numbers are not the exception; failing two of them, those that have any."""
     rows = [(row, numbers) for row, numbers in top if numbers]
     some = sorted({column for _, numbers in rows for column in numbers})
     most = [
         column
         for column in some
-        if sum(column in numbers for _, numbers in rows)
+        if 3 * sum(column in numbers for _, numbers in rows)
         >= sum(column not in n and not _MISSING.fullmatch(row.cells[column]) for row, n in rows)
         # A lone number off to one side is a note.
         and 4 * sum(bool(row.cells[column]) for row, _ in rows) > len(rows)
@@ -162,7 +164,8 @@ def _header(
         row = top[index][0]
         cells = [row.cells[column] for column in numeric] if len(numeric) > 1 else row.cells
         words = [cell for cell in cells if not _MISSING.fullmatch(cell)]
-        if counts[index]:
+        # A number at the far end of the first row may be a note beside the headings.
+        if counts[index] and (len(words) < counts[index] + 2 or index):
             year = any(_YEAR.fullmatch(row.cells[c]) for c in numeric)
             if year and len(words) > 1 and not any(_YEAR.fullmatch(c) for c in top[first][0].cells):
                 return row, start
@@ -206,7 +209,9 @@ def _complete(
             chosen[side] = hits[0]
     free = [column for column in numeric if column not in chosen]
     needed = chosen.count(None)
-    if len(free) > needed:
+    if sum(bool(names[c]) for c in free) >= needed:
+        free = [c for c in free if names[c]]
+    elif len(free) > needed:
         free = [c for c in free if names[c] or not _counts_rows(body, c) or c != numeric[0]]
     free = [c for c in free if not _is_serial(names[c], body, c)]
     if len(free) < needed and header:

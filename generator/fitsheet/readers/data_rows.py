@@ -83,7 +83,7 @@ def _is_footer(cells: Sequence[str], pair: tuple[str, str]) -> bool:
 
 def _first_unheaded_column(layout: Layout) -> int | None:
     """Where the end of a number such as 1,234 lands, if commas also separate the cells."""
-    if layout.turned or not layout.table.separator.startswith(","):
+    if layout.turned or not layout.table.ragged:
         return None
     models = [layout.header] if layout.header else layout.body[:MARGIN]
     widths = (max(c for c, cell in enumerate(row.cells) if cell) + 1 for row in models)

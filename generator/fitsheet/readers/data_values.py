@@ -1,7 +1,8 @@
 """A column of cells as exact numbers, once it is clear what its points and commas mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from gmpy2 import mpq
 
@@ -11,7 +12,7 @@ from fitsheet.readers.numerals import MAX_DIGITS, MAX_EXPONENT, Mark, Numeral
 from fitsheet.readers.table import MARGIN, Row
 
 _SIMPLE: dict[Mark, re.Pattern[str]] = {
-    ".": re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?"),
+    ".": re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20}(?:[eE][-+]?[0-4]?[0-9])?)?"),
     ",": re.compile(r"-?[0-9]{1,20}(?:,[0-9]{1,20})?"),
 }
 
@@ -21,18 +22,17 @@ def column_values(
 ) -> tuple[list[mpq], str]:
     """A column's numbers, and their unit."""
     cells = [row.cells[column] for row in rows]
-    # Most columns are plain figures, with one cell at least that shows what the mark means.
+    # Most columns are plain figures, which gmpy2 reads many times faster than the full grammar.
     for mark, simple in _SIMPLE.items():
-        if decimal in (None, mark) and all(map(simple.fullmatch, cells)):
-            marked = [cell for cell in cells if mark in cell]
-            if decimal or not marked or mark in _marks(marked[:MARGIN]):
+        if all(map(simple.fullmatch, cells)):
+            marked = list(islice((cell for cell in cells if mark in cell), MARGIN))
+            if not marked or mark == (
+                decimal or _decimal_mark(layout, rows, marked, map(cell_number, marked))
+            ):
                 return [mpq(cell.replace(",", ".")) for cell in cells], ""
-    known: dict[str, Numeral | None] = {}
     numbers = []
     for row, cell in zip(rows, cells, strict=True):
-        if cell not in known:
-            known[cell] = cell_number(cell)
-        if (number := known[cell]) is None:
+        if (number := cell_number(cell)) is None:
             raise layout.fault(row, column, _why_unreadable(cell, layout.line))
         numbers.append(number)
     unit = _unit(layout, rows, column, numbers)
@@ -56,23 +56,21 @@ def column_values(
     return values, unit
 
 
-def _marks(cells: Sequence[str]) -> set[Mark]:
-    """The decimal marks that these cells leave no doubt about."""
-    numbers = (cell_number(cell) for cell in cells)
+def _marks(numbers: Iterable[Numeral | None]) -> set[Mark]:
+    """The decimal marks that these numbers leave no doubt about."""
     return {mark for n in numbers if n and len(n.values) == 1 for mark in n.values}
 
 
 def _decimal_mark(
-    layout: Layout, rows: Sequence[Row], cells: Sequence[str], numbers: Sequence[Numeral]
+    layout: Layout, rows: Sequence[Row], cells: Sequence[str], numbers: Iterable[Numeral | None]
 ) -> Mark | None:
     """From the column's own text, or else from the rest of the file."""
-    written = [(c, n) for c, n in zip(cells, numbers, strict=True) if not isinstance(c, Stored)]
-    marks = {mark for _, number in written if len(number.values) == 1 for mark in number.values}
+    marks = _marks(n for c, n in zip(cells, numbers, strict=True) if not isinstance(c, Stored))
     if not marks:
-        others = [c for row in rows[: 10 * MARGIN] for c in row.cells if not isinstance(c, Stored)]
-        marks = _marks([cell for cell in others if re.search(r"[.,]\d", cell)])
+        others = (cell for row in rows[:MARGIN] for cell in row.cells[:MARGIN])
+        marks = _marks(cell_number(c) for c in others if not isinstance(c, Stored))
     # Semicolons are the separator just where 1.234 may be a thousand and more.
-    if not marks and layout.table.separator != ";" and not any("," in c for c, _ in written):
+    if not marks and layout.table.separator != ";" and not any("," in cell for cell in cells):
         return "."
     return marks.pop() if len(marks) == 1 else None
 

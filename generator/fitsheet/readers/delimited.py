@@ -11,6 +11,8 @@ from itertools import islice
 from fitsheet.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# No Western word looks like Èâàí, which is how another alphabet comes out in Windows-1252.
+_GARBLED = re.compile("[¡-ÿ]{3}[À-ÿ]")
 # The likelier to be a separator where several fit: a comma may also be a decimal mark.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
@@ -27,28 +29,32 @@ def read_delimited(data: bytes, name: str) -> tuple[str, Iterator[list[str]]]:
     >>> separator, [cells for cells in rows if cells]
     (';', [['x', 'y'], ['1,5', '2']])
     """
+    text = _text(data, name)
+    if declared := _DECLARED.match(text):
+        return declared[1], _rows("\n" + text[declared.end() :], declared[1], name)
+    separator = _separator(list(islice(filter(str.strip, io.StringIO(text)), _SAMPLE_ROWS)))
+    if separator == " ":
+        return separator, (_split_at_spaces(line) for line in io.StringIO(text))
+    rows = _rows(text, separator, name)
+    spaced = separator == "," and text.count(",") == text.count(", ")
+    return (", " if spaced else separator), rows
+
+
+def _text(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Its measure of mess suits prose: on short tables it rejects ₹ and −, or prefers their
     # garbled forms. So nothing is rejected as messy, and the first encoding that fits is taken.
     fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     best = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    text = "\0" if best is None else str(best)
-    if "\0" in text:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor an xlsx workbook. "
-            'Save it from your spreadsheet as "CSV UTF-8" or as xlsx.'
-        )
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-    if declared := _DECLARED.match(text):
-        return declared[1], _rows("\n" + text[declared.end() :], declared[1], name)
-    lines = [line[0] for line in islice(re.finditer(r".*\S", text.lstrip()), _SAMPLE_ROWS)]
-    separator = _separator(lines)
-    if separator == " ":
-        return separator, (_split_at_spaces(line) for line in io.StringIO(text))
-    rows = _rows(text, separator, name)
-    spaced = separator == "," and text.count(",") == text.count(", ")
-    return (", " if spaced else separator), rows
+    fix = 'Save it from your spreadsheet as "CSV UTF-8" or as xlsx.'
+    if best is None or (best.encoding == "cp1252" and _GARBLED.search(str(best))):
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {fix}")
+    text = str(best).replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(f"{name} is not text: line {line} has a null character. {fix}")
+    return text
 
 
 def _separator(lines: list[str]) -> str:
@@ -57,7 +63,7 @@ def _separator(lines: list[str]) -> str:
     def agreeing(widths: Iterator[int]) -> int:
         return max(Counter(width for width in widths if width > 1).values(), default=0)
 
-    short = [line[:2000] for line in lines]
+    short = [line[:2000].rstrip("\n") for line in lines]
     scores = {
         separator: agreeing(
             len(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
@@ -69,7 +75,7 @@ def _separator(lines: list[str]) -> str:
     scores = {s: score for s, score in scores.items() if s == "," or 3 * score > len(lines) / 2}
     figures = sum(sum(map(bool, map(_FIGURE.fullmatch, line.split()))) > 1 for line in short)
     if 2 * figures >= len(lines) and not any(scores.get(s) for s in "\t;|"):
-        scores[" "] = agreeing(len(_split_at_spaces(line)) for line in short)
+        scores = {" ": agreeing(len(_split_at_spaces(line)) for line in short), **scores}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else ","
 

@@ -36,7 +36,7 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
 }
 
 
-class Numeral(Struct, frozen=True):
+class Numeral(Struct, frozen=True, gc=False):
     """`values` has a reading for each decimal mark under which the text is a number.
 
     `places` is the decimal place of the last digit. `unit` is "%", a currency or empty; it is

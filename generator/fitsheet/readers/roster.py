@@ -16,7 +16,7 @@ from fitsheet.readers.table import Row, Table, column_title, listed, read_table,
 
 _LIMIT = (MAX_STUDENTS, "students")
 _LONGEST = 200
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _NOT_GIVEN = {"", "-", "--", "–", "—", "?", "n/a", "null"}
 _SHORTENED = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
 _ID_THEN_NAME = re.compile(r"(\S*\d\S*?)[.):]?\s+(?:[-–:]\s+)?([^\W\d_]\D*)")
@@ -28,7 +28,7 @@ _TOTAL = re.compile(
 )
 # Titles, footers and the learning systems' own rows.
 _REMARK = re.compile(
-    r"""\W*$|\#\s|[^:]*[^\W\d_]\.?\s*:|page\s+\d|end\s+of\s
+    r"""\#\s|[^:]*[^\W\d_]\.?\s*:(?![^\W\d_])|page\s+\d|end\s+of\s
     |(?:date|points|mean|notes?|source)[\W\d]*$
     |(?:prepared|generated|printed|exported|downloaded|checked|verified|updated)\b
     |.*\b(?:signature|hod|principal|advis[eo]r|in-?charge|co-?ordinator|points\ possible|strength
@@ -59,7 +59,7 @@ def read_roster(
     left_out = list(above)
     body = table.rows[len(above) + 1 :] if header else table.rows
     entries = [(row, _student(table, columns, row)) for row in body]
-    coded = 2 * sum(id_like(student.id) for _, student in entries) > len(entries)
+    coded = 2 * sum(id_like(student.id) for _, student in entries) >= len(entries)
     named = 2 * sum(bool(student.name) for _, student in entries) > len(entries)
     kept: dict[str, tuple[Row, Student]] = {}
     for row, student in entries:
@@ -111,7 +111,7 @@ def _tidy(cell: str) -> str:
 def _student(table: Table, columns: Columns, row: Row) -> Student:
     parts = [row.cells[column] for column in columns.names]
     joint = " " if columns.header else ", "
-    if len(parts) == 1 and columns.header and table.separator.startswith(","):
+    if len(parts) == 1 and columns.header and table.ragged:
         # "Müller, Zoë", typed without quotes in the last column, runs on past the headings.
         after = columns.names[0] + 1
         if not any(columns.header.cells[after:]):
@@ -139,19 +139,22 @@ def _is_dummy(row: Row, student: Student, header: Row | None) -> bool:
 def _is_student(row: Row, student: Student, columns: Columns, coded: bool, named: bool) -> bool:
     """`coded` and `named` say whether most rows have a code for an id, and have a name."""
     header, first = columns.header, next(filter(None, row.cells))
-    if not (student.id or student.name) or (header and row.cells == header.cells):
+    if not re.search(r"\w", student.id + student.name) or (header and row.cells == header.cells):
         return False
     if _is_dummy(row, student, header) or _TOTAL.match(first):
+        return False
+    if (not student.id or (coded and " " in student.id)) and _is_remark(student.name):
         return False
     if len(student.id) < 5 and student.id.isdigit() and _TOTAL.match(student.name):
         return False
     # A code, or a serial number, vouches for the name beside it, whatever that says.
-    code = bool(columns.ids) and id_like(student.id) and not re.search("[ :]", student.id)
-    if student.name and (code or first.isdigit()):
+    word = bool(columns.ids) and bool(re.fullmatch(r"\S*[^\s:]", student.id))
+    code = word and id_like(student.id)
+    if student.name and (code or (word and not coded) or first.isdigit()):
         return True
-    if code and first == student.id:
+    if code and first == student.id and ":" not in first:
         return not _DATE.fullmatch(first)
-    if _is_remark(first) or (not student.id and _is_remark(student.name)):
+    if _is_remark(first):
         return False
     # What is left is a student, but for words alone in a column of codes.
     return (
@@ -219,7 +222,7 @@ def _check_no_student_above(
 
 
 def _check_no_title(table: Table, rows: Sequence[Row]) -> None:
-    """In a bare list, a first line that stands apart or is unlike the next may be a title or a student."""
+    """In a bare list, a first line that stands apart or is unlike the next may be a title."""
     if len(rows) < 3:
         return
     first, second, third = rows[:3]

@@ -186,6 +186,12 @@ def _likely_name(table: Table, header: Row | None, filled: dict[int, list[str]])
 
 
 def _unclear(table: Table, header: Row | None, columns: Sequence[int], what: str) -> InputError:
+    if header and len({key(header.cells[column]) for column in columns}) == 1 < len(columns):
+        return table.fault(
+            header,
+            f"there is more than one {column_title(header, columns[0])}. If lists are side by "
+            f"side, put one below the other; otherwise give --{what}-column a column's number",
+        )
     choices = " or ".join(column_title(header, column) for column in columns[:6])
     fix = "" if header else ', or add a row of headings such as "id", "first name", "last name"'
     return InputError(

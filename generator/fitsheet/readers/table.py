@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fitsheet.errors import InputError, suggestion
 from fitsheet.readers.cells import key, quoted
@@ -34,12 +35,14 @@ class Table(Struct, frozen=True):
     """The rows that are not empty, titles included, all of one width, with their cells trimmed.
 
     `source` names the file in messages, with the sheet where there are several. `separator` is
-    empty for a workbook.
+    empty for a workbook. `ragged` says that commas cut the lines into unequal numbers of cells,
+    as an unquoted comma does and a spreadsheet never does.
     """
 
     source: str
     rows: tuple[Row, ...]
     separator: str = ""
+    ragged: bool = False
     notes: tuple[str, ...] = ()
 
     def fault(self, row: Row, cause: str) -> InputError:
@@ -78,14 +81,12 @@ def read_table(
         if not found:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. {suggestion(sheet, sheets)}")
         sheets = dict([list(sheets.items())[found[0]]])
-    filled = {title: kept for title, rows in sheets.items() if (kept := _filled(rows, name, limit))}
-    if not filled:
+    read = {title: _table(name, rows, separator, limit) for title, rows in sheets.items()}
+    tables = {title: table for title, table in read.items() if table.rows}
+    if not tables:
         raise InputError(f"{name} is empty." if sheet is None else f"{name}: that sheet is empty.")
-    if len(filled) == 1:
-        return Table(name, filled.popitem()[1], separator)
-    tables = {
-        title: Table(f"{name}, sheet {quoted(title)}", rows) for title, rows in filled.items()
-    }
+    if len(tables) == 1:
+        return tables.popitem()[1]
     likely = [title for title, table in tables.items() if wanted(table)] or list(tables)
     if len(likely) > 1:
         raise InputError(
@@ -94,7 +95,7 @@ def read_table(
         )
     table = tables.pop(likely[0])
     note = f"Read sheet {quoted(likely[0])}, and not {', '.join(map(quoted, tables))}."
-    return Table(table.source, table.rows, notes=(note,))
+    return replace(table, source=f"{name}, sheet {quoted(likely[0])}", notes=(note,))
 
 
 def too_many(source: str, limit: tuple[int, str]) -> InputError:
@@ -173,23 +174,23 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _filled(rows: Iterable[list[str]], name: str, limit: tuple[int, str]) -> tuple[Row, ...]:
+def _table(name: str, rows: Iterable[list[str]], separator: str, limit: tuple[int, str]) -> Table:
     kept: list[Row] = []
-    width, most = 0, limit[0] + 2 * MARGIN
+    lengths = set()
+    most = limit[0] + 2 * MARGIN
     for number, cells in enumerate(rows, 1):
         if any(cells):
+            lengths.add(len(cells))
             while not cells[-1]:
                 cells.pop()
             kept.append(Row(number, tuple(cells)))
-            if len(cells) > width:
-                width = len(cells)
             if len(kept) > most:
                 raise too_many(name, limit)
+    width = max((len(row.cells) for row in kept), default=0)
     if len(kept) * width > MAX_CELLS:
         raise too_many(name, (MAX_CELLS, "cells"))
-    return tuple(
-        row
-        if len(row.cells) == width
-        else Row(row.number, (*row.cells, *[""] * (width - len(row.cells))))
+    padded = (
+        Row(row.number, row.cells + ("",) * short) if (short := width - len(row.cells)) else row
         for row in kept
     )
+    return Table(name, tuple(padded), separator, separator[:1] == "," and len(lengths) > 1)
