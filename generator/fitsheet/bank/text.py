@@ -137,6 +137,10 @@ class Usage(Struct, frozen=True):
     rerounds: bool = False
 
 
+def is_fixed(source: str) -> bool:
+    return "{{" not in source and "{%" not in source
+
+
 @lru_cache(maxsize=4096)
 def _tree(source: str) -> nodes.Template:
     try:
@@ -172,7 +176,7 @@ def usage(source: str) -> Usage:
     >>> usage("{{ sxy | abs }} {% if b1 > 0 %}{{ say.rises }}{% endif %}")
     Usage(names=('sxy', 'b1'), printed=('sxy',), phrases=('rises',), rerounds=False)
     """
-    if "{{" not in source and "{%" not in source:
+    if is_fixed(source):
         return Usage()
     tree = _tree(source)
     tests = [n.test for n in tree.find_all(nodes.Node) if isinstance(n, nodes.If | nodes.CondExpr)]
@@ -193,8 +197,6 @@ def _template(source: str) -> Template:
 
 def fill(source: str, scope: Mapping[str, object]) -> Markup:
     """The text with its values put in. `scope` has each name of `usage`, and `c` and `say`."""
-    if "{{" not in source and "{%" not in source:
-        return Markup(source)
     text = ""
     try:
         for piece in _template(source).generate(scope):

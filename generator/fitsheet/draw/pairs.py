@@ -5,8 +5,10 @@ that divides well and a suitable Σ(u − ū)v make the means, the slope, the in
 values and the residuals all end within one decimal place, or two where the scale needs it.
 """
 
-from itertools import combinations, pairwise, product
+from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
+from operator import mul
 from random import Random
 
 from gmpy2 import mpq
@@ -14,10 +16,8 @@ from gmpy2 import mpq
 from fitsheet.bank.schema import Context, Variable
 from fitsheet.draw.unsuitable import UnsuitableError
 from fitsheet.exact.irrational import Rational
-from fitsheet.exact.rounding import decimals
+from fitsheet.exact.rounding import ends_within
 from fitsheet.formula.parse import FormulaError
-
-_NUDGES = sorted(product(range(-2, 3), repeat=2), key=lambda pair: abs(pair[0]) + abs(pair[1]))
 
 
 def _step(variable: Variable, tidy: bool) -> Rational:
@@ -40,10 +40,11 @@ def context_x(rng: Random, context: Context, tidy: bool, count: int) -> tuple[Ra
         raise UnsuitableError(f"the context's x has too few steps for {count} different values")
     for _ in range(60):
         u = sorted(rng.sample(choices, count))
+        if tidy and sum(u) % count:
+            continue
         spread = u[-1] - u[0]
         gap = max(b - a for a, b in pairwise(u))
-        even = spread >= 0.4 * (len(choices) - 1) and gap <= max(1, 0.5 * spread)
-        if even and not (tidy and sum(u) % count):
+        if spread >= 0.4 * (len(choices) - 1) and gap <= max(1, 0.5 * spread):
             return tuple(value * step for value in u)
     raise UnsuitableError("no well-spread x values with a tidy mean were found")
 
@@ -58,35 +59,38 @@ def context_y(
     if count < 4 or len(set(x)) < 2:
         raise FormulaError("context_y needs at least 4 values of x, not all the same.")
     d = [float(value - mean) for value in x]
-    spread = sum(value * value for value in d)
+    spread = _dot(d, d)
     slopes = sorted(float(mpq(end) / step) for end in context.slope)
     # The line must stay believable over the whole context, and at 0 where 0 means something.
     reach = [float(mpq(end) - mean) for end in (context.x.low, context.x.high)]
     reach += [float(-mean)] * bool(context.zero)
-    lattice = _lattice(context, x, mean) if tidy else None
+    steps = [value / mpq(context.x.step) for value in (mean, *x)]
+    lattice = None
+    if tidy and all(value.denominator == 1 for value in steps):
+        lattice = _Lattice(rng, context, [int(value - steps[0]) for value in steps[1:]])
     problem = "no line with the context's slope stays within its range of y"
     for _ in range(25):
         slope, share = rng.uniform(*slopes), rng.uniform(*fit)
-        low = allowed[0] - min(slope * end for end in reach)
-        high = allowed[-1] - max(slope * end for end in reach)
+        rises = [slope * end for end in reach]
+        low, high = allowed[0] - min(rises), allowed[-1] - max(rises)
         if low > high:
             continue
         level = rng.uniform(low, high)
         noise = abs(slope) * sqrt(spread * (1 / share - 1) / (count - 2))
         v = [round(level + slope * value + rng.gauss(0, noise)) for value in d]
-        if lattice and not _nudge(rng, v, *lattice):
+        if lattice and not lattice.nudge(v):
             problem = "no small change to y made the slope tidy"
             continue
         level = sum(v) / count
-        slope = sum(a * b for a, b in zip(d, v, strict=True)) / spread
-        heights = [*v, *(level + slope * end for end in reach)]
+        slope = _dot(d, v) / spread
+        heights = v + [level + slope * end for end in reach]
         if min(heights) < allowed[0] or max(heights) > allowed[-1]:
             continue
         residuals = [b - level - slope * a for a, b in zip(d, v, strict=True)]
         explained = slope * slope * spread
         if not slopes[0] - 1e-9 <= slope <= slopes[1] + 1e-9:
             problem = "the fitted slope left the context's range"
-        elif not fit[0] <= explained / (explained + sum(e * e for e in residuals)) <= fit[1]:
+        elif not fit[0] <= explained / (explained + _dot(residuals, residuals)) <= fit[1]:
             problem = "the fit was too weak or too close to perfect"
         elif not _looks_random(d, residuals):
             problem = "the residuals showed a pattern"
@@ -95,59 +99,65 @@ def context_y(
     raise UnsuitableError(problem)
 
 
-def _lattice(
-    context: Context, x: tuple[Rational, ...], mean: Rational
-) -> tuple[list[int], int, int] | None:
-    """Whole deviations d of x, and what Σv and Σdv must be multiples of. None for untidy x."""
-    x_step, y_step = mpq(context.x.step), mpq(context.y.step)
-    deviations = [(value - mean) / x_step for value in x]
-    if any(value.denominator != 1 for value in (*deviations, mean / x_step)):
-        return None
-    width = abs(mpq(context.slope[1]) - mpq(context.slope[0]))
-    for places in (1, 2):
-        unit = mpq(1, 10**places)
-        # The smallest tidy slope that also gives a tidy rise over one step of x.
-        slope = unit * x_step.denominator
-        if width >= 5 * slope and max(decimals(x_step) or 0, decimals(y_step) or 0) <= places:
-            break
-    d = [int(value) for value in deviations]
-    total = len(x) * unit / y_step
-    products = slope * sum(value * value for value in d) * x_step / y_step
-    return d, int(total.numerator), int(products.numerator)
+class _Lattice:
+    """What Σv and Σdv must be multiples of, where d are the deviations of x in whole steps."""
+
+    def __init__(self, rng: Random, context: Context, d: list[int]) -> None:
+        x_step, y_step = mpq(context.x.step), mpq(context.y.step)
+        width = abs(mpq(context.slope[1]) - mpq(context.slope[0]))
+        for places in (1, 2):
+            unit = mpq(1, 10**places)
+            # The smallest tidy slope that also gives a tidy rise over one step of x.
+            slope = unit * x_step.denominator
+            if width >= 5 * slope and ends_within(x_step, places) and ends_within(y_step, places):
+                break
+        self.d = d
+        self.total = int((len(d) * unit / y_step).numerator)
+        self.products = int((slope * int(_dot(d, d)) * x_step / y_step).numerator)
+        rows = rng.sample(range(len(d)), len(d))
+        self.moves = [(0, -1), *((size, row) for size in (1, -1, 2, -2) for row in rows)]
+        self.by_effect = {
+            self._effect(size, size * d[row]): (size, row) for size, row in self.moves[::-1]
+        }
+
+    def _effect(self, total: int, products: int) -> tuple[int, int]:
+        return total % self.total, products % self.products
+
+    def nudge(self, v: list[int]) -> bool:
+        """Move at most two values by a step or two, so that both sums divide well."""
+        total, products = sum(v), int(_dot(self.d, v))
+        for size, row in self.moves:
+            second = self.by_effect.get(self._effect(-total - size, -products - size * self.d[row]))
+            if second and (second[1] != row or not size):
+                v[row] += size
+                v[second[1]] += second[0]
+                return True
+        return False
 
 
-def _nudge(rng: Random, v: list[int], d: list[int], total: int, products: int) -> bool:
-    """Move two values by a step or two, so that both sums divide well."""
-    have, cross = sum(v), sum(a * b for a, b in zip(d, v, strict=True))
-    pairs = list(combinations(rng.sample(range(len(v)), min(len(v), 12)), 2))
-    for a, b in _NUDGES:
-        if (have + a + b) % total == 0:
-            for i, j in pairs:
-                if (cross + a * d[i] + b * d[j]) % products == 0:
-                    v[i] += a
-                    v[j] += b
-                    return True
-    return False
+def _dot(a: Sequence[float], b: Sequence[float]) -> float:
+    total: float = sum(map(mul, a, b))
+    return total
 
 
 def _looks_random(d: list[float], e: list[float]) -> bool:
     """A key says that these residuals show no pattern, so a student must not see one."""
-    size = sum(value * value for value in e)
+    size = _dot(e, e)
     signs = [value > 0 for value in e if abs(value) > 1e-9]
     changes = sum(a != b for a, b in pairwise(signs))
     sizes = [abs(value) for value in e]
     return (
-        len(signs) >= len(e) - 1 - len(e) // 10
-        and len({round(value, 6) for value in sizes}) > len(e) // 2
-        and 3 <= changes < max(len(e) - 1, 4)
+        3 <= changes < max(len(e) - 1, 4)
+        and len(signs) >= len(e) - 1 - len(e) // 10
         and max(sizes) ** 2 < 0.6 * size
         and abs(_correlation([value * value for value in d], e)) < 0.55
         and abs(_correlation(d, sizes)) < 0.55
+        and len({round(value * 1e6) for value in sizes}) > len(e) // 2
     )
 
 
 def _correlation(a: list[float], b: list[float]) -> float:
     count, sum_a, sum_b = len(a), sum(a), sum(b)
-    both = sum(p * q for p, q in zip(a, b, strict=True)) - sum_a * sum_b / count
-    spread = (sum(p * p for p in a) - sum_a**2 / count) * (sum(q * q for q in b) - sum_b**2 / count)
+    both = _dot(a, b) - sum_a * sum_b / count
+    spread = (_dot(a, a) - sum_a**2 / count) * (_dot(b, b) - sum_b**2 / count)
     return both / sqrt(spread) if spread > 0 else 0

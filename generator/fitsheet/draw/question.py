@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from random import Random
-from time import process_time
 
 from fitsheet.bank.load import DeclarationError
 from fitsheet.bank.quantities import parse_at
@@ -11,7 +10,7 @@ from fitsheet.draw.chance import chance_functions, seeded
 from fitsheet.draw.unsuitable import UnsuitableError
 from fitsheet.exact.irrational import UndefinedError
 from fitsheet.exact.rounding import ends_within
-from fitsheet.formula.evaluate import evaluate, holds
+from fitsheet.formula.evaluate import evaluate, holds, time_limit
 from fitsheet.formula.functions import Function, Value
 from fitsheet.formula.parse import FormulaError, Node, names
 from fitsheet.paper import Answer
@@ -21,9 +20,9 @@ from fitsheet.work.question import answers
 from fitsheet.work.values import Drawn, Values, Working, constants, lookup
 
 MOST_TRIES = 600
-_MOST_SECONDS = 15
 
 
+@time_limit()
 def draw(
     blueprint: Blueprint,
     context: str,
@@ -41,8 +40,7 @@ def draw(
     # Chosen once, so that a layout of options cannot be favoured by the redraws.
     order = rng.getrandbits(32)
     reasons: Counter[str] = Counter()
-    deadline = process_time() + _MOST_SECONDS
-    while reasons.total() < MOST_TRIES and process_time() < deadline:
+    for _ in range(MOST_TRIES):
         try:
             data = _data(blueprint, context, case, shared, rng)
             working = Working(blueprint, Drawn(data, context, case, order))

@@ -1,12 +1,16 @@
 """The exact value of a formula's tree."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import repeat
+from math import inf
+from time import process_time
 from typing import Any
 
 from fitsheet.errors import suggestion
-from fitsheet.exact.irrational import Irrational, Rational, UndefinedError
+from fitsheet.exact.irrational import Rational, UndefinedError
 from fitsheet.formula.functions import (
     FUNCTIONS,
     LONGEST_COLUMN,
@@ -28,6 +32,28 @@ _COMPARISONS: dict[str, Function] = {
 }  # fmt: skip
 
 
+_DEADLINE: ContextVar[float] = ContextVar("deadline", default=inf)
+MOST_SECONDS = 10
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Stop formulas that together take far more processor time than any honest question."""
+    token = _DEADLINE.set(process_time() + MOST_SECONDS)
+    try:
+        yield
+    finally:
+        _DEADLINE.reset(token)
+
+
+def _check_time() -> None:
+    if process_time() > _DEADLINE.get():
+        raise FormulaError(
+            f"the question's formulas took over {MOST_SECONDS} seconds. Use fewer or shorter "
+            "columns, or conditions that are met more often."
+        )
+
+
 def evaluate(
     node: Node, values: Mapping[str, Value], functions: Mapping[str, Function] = FUNCTIONS
 ) -> Value:
@@ -38,14 +64,11 @@ def evaluate(
     mpq(140,3)
     """
     value: Value = _guarded(node, values, functions)
-    if isinstance(value, tuple):
-        # A user's own long data is bounded by the reader; a bank's columns are bounded here.
-        too_large = len(value) <= LONGEST_COLUMN and max(map(bits, value)) > MOST_BITS
-    elif isinstance(value, Rational | Irrational):
-        too_large = bits(value) > MOST_BITS
-    else:
+    if isinstance(value, bool):
         raise FormulaError("this is a condition, and a number is needed.")
-    if too_large:
+    numbers = value if isinstance(value, tuple) else (value,)
+    # A bank's columns are bounded here; a longer one is a user's data, bounded by its reader.
+    if len(numbers) <= LONGEST_COLUMN and max(map(bits, numbers)) > MOST_BITS:
         raise UndefinedError("gives a number too large to work with")
     return value
 
@@ -82,15 +105,20 @@ def _value(node: Node, values: Mapping[str, Value], functions: Mapping[str, Func
         return node.value
     if kind in _ARITHMETIC:
         left, right = node.args
-        return _apply(
+        result = _apply(
             _ARITHMETIC[kind], _value(left, values, functions), _value(right, values, functions)
         )
+        # Asking the time is slow, and a formula of one operation cannot run away.
+        if left.args or right.args:
+            _check_time()
+        return result
     args = (_value(arg, values, functions) for arg in node.args)
     if kind == "call":
         if node.text not in functions:
             raise FormulaError(
                 f'"{node.text}" is not a function here. {suggestion(node.text, functions)}'
             )
+        _check_time()
         return functions[node.text](*args)
     if kind in _COMPARISONS:
         truth = _apply(_COMPARISONS[kind], *args)

@@ -57,7 +57,11 @@ def parse(formula: str) -> Node:
 
 def _convert(node: ast.expr, source: str) -> Node:
     def tree(kind: str, *args: ast.expr, text: str = "") -> Node:
-        return Node(kind, text, tuple(_convert(arg, source) for arg in args))
+        built = Node(kind, text, tuple(_convert(arg, source) for arg in args))
+        numbers = () if kind in ("and", "or", "not", "if") else built.args
+        if any(arg.kind in ("and", "or", "not") for arg in numbers):
+            raise FormulaError('a condition is not a number. Write "1 if x > 0 else 0".')
+        return built
 
     written = source.encode()[node.col_offset : node.end_col_offset].decode()
     match node:

@@ -26,6 +26,10 @@ class Papers:
         self.manifest = manifest
         self.items = {item.label: item for item in manifest.exam.items}
 
+    def __reduce__(self) -> tuple[type["Papers"], tuple[Manifest]]:
+        """A worker that is not forked gets the manifest, and works out the rest for itself."""
+        return Papers, (self.manifest,)
+
     @cached_property
     def blueprints(self) -> dict[str, Blueprint]:
         """By question label."""

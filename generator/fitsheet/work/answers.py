@@ -14,7 +14,7 @@ from fitsheet.formula.evaluate import holds
 from fitsheet.formula.functions import Value
 from fitsheet.formula.parse import FormulaError, names
 from fitsheet.paper import Answer, Option, Slip
-from fitsheet.work.bands import WORKING_PLACES, Band, band
+from fitsheet.work.bands import Band, answer_places, band
 from fitsheet.work.blueprint import SlipPlan, Stage, Target
 from fitsheet.work.values import Working
 from fitsheet.work.wording import Wording
@@ -36,11 +36,6 @@ def is_possible(working: Working, name: str, value: Value) -> bool:
         return holds(condition, {name: value})
     except FormulaError as error:
         raise DeclarationError(key, str(error)) from None
-
-
-def answer_places(value: Number, places: int) -> int:
-    """An answer that ends soon after the places asked for is printed whole."""
-    return max(places, WORKING_PLACES) if ends_within(value, WORKING_PLACES) else places
 
 
 def bands(working: Working, target: Target) -> tuple[Band, list[tuple[SlipPlan, Band]]]:

@@ -32,6 +32,11 @@ class Band(Struct, frozen=True):
         return bool(self.low <= other.high and other.low <= self.high)
 
 
+def answer_places(value: Number, places: int) -> int:
+    """An answer that ends soon after the places asked for is printed whole."""
+    return max(places, WORKING_PLACES) if ends_within(value, WORKING_PLACES) else places
+
+
 def rework(
     working: Working,
     target: Target,

@@ -4,6 +4,7 @@ from string import ascii_lowercase
 
 from fitsheet import paper
 from fitsheet.bank.schema import Task
+from fitsheet.formula.evaluate import time_limit
 from fitsheet.paper import Answer, Block, Paragraph, Step
 from fitsheet.work.answers import stage_answers
 from fitsheet.work.blueprint import Blueprint, Stage
@@ -30,6 +31,7 @@ def answers(working: Working, label: str, as_choice: bool = False) -> tuple[Answ
     return tuple(a for stage in stages for a in stage_answers(wording, stage, label, as_choice))
 
 
+@time_limit()
 def question(
     working: Working, label: str, as_choice: bool = False, outcome: str = ""
 ) -> paper.Question:

@@ -1,12 +1,14 @@
 """The numbers of one drawn question: those behind it, and those of its working."""
 
 from collections.abc import Hashable, Mapping
+from decimal import Decimal
+from functools import lru_cache
 
 from gmpy2 import mpq
 from msgspec import Struct
 
 from fitsheet.bank.load import DeclarationError
-from fitsheet.bank.schema import Context
+from fitsheet.bank.schema import Context, Variable
 from fitsheet.exact.irrational import UndefinedError
 from fitsheet.formula.evaluate import evaluate
 from fitsheet.formula.functions import FUNCTIONS, Value
@@ -27,12 +29,16 @@ class Drawn(Struct, frozen=True):
 def constants(blueprint: Blueprint, context: Context | None) -> dict[str, Value]:
     """What formulas that draw data may know of the context and the settings."""
     values: dict[str, Value] = {"realistic": mpq(blueprint.settings.numbers == "realistic")}
-    if context:
-        values["slope_low"], values["slope_high"] = sorted(map(mpq, context.slope))
-        for name, variable in (("x", context.x), ("y", context.y)):
-            for field in ("low", "high", "step"):
-                values[f"{name}_{field}"] = mpq(getattr(variable, field))
-    return values
+    return values | _ranges(context.x, context.y, context.slope) if context else values
+
+
+@lru_cache(maxsize=256)
+def _ranges(x: Variable, y: Variable, slope: tuple[Decimal, Decimal]) -> dict[str, Value]:
+    return {"slope_low": mpq(min(slope)), "slope_high": mpq(max(slope))} | {
+        f"{name}_{field}": mpq(getattr(variable, field))
+        for name, variable in (("x", x), ("y", y))
+        for field in ("low", "high", "step")
+    }
 
 
 class Values:

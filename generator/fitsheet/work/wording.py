@@ -2,11 +2,11 @@
 
 from fitsheet import markup
 from fitsheet.bank.load import DeclarationError
-from fitsheet.bank.text import Markup, Shown, TextError, fill, finish, usage
+from fitsheet.bank.text import Markup, Shown, TextError, fill, finish, is_fixed, usage
 from fitsheet.errors import suggestion
-from fitsheet.exact.rounding import decimals, ends_within, places_for
+from fitsheet.exact.rounding import decimals, ends_within, places_for, rounded
 from fitsheet.paper import Block, Rich
-from fitsheet.work.bands import WORKING_PLACES
+from fitsheet.work.bands import WORKING_PLACES, answer_places
 from fitsheet.work.values import Working
 
 # A step of the working that ends within this many places is printed whole.
@@ -60,23 +60,32 @@ class Wording:
         working, blueprint = self.working, self.working.blueprint
         value = working.known.get(name, working.behind.known.get(name))
         declared = blueprint.places(name)
-        if name in working.drawn.data:
-            numbers = value if isinstance(value, tuple) else (value,)
-            return max(decimals(number) or 0 for number in numbers if number is not None)
-        if value is None or isinstance(value, tuple):
+        if value is None:
             return declared
+        is_drawn = name in working.drawn.data
+        if isinstance(value, tuple):
+            return max(decimals(number) or 0 for number in value) if is_drawn else declared
+        if is_drawn and (own := decimals(value)) is not None:
+            return own
         if name in self._asked and not blueprint.is_solution:
-            return max(declared, WORKING_PLACES) if ends_within(value, WORKING_PLACES) else declared
+            return answer_places(value, declared)
         if ends_within(value, EXACT_PLACES):
             return EXACT_PLACES
-        return min(places_for(value, max(declared, WORKING_PLACES), 4), 20)
+        places = min(places_for(value, max(declared, WORKING_PLACES), 4), 60)
+        # An R² of 0.999994 must not look like a perfect fit.
+        while places < 15 and abs(rounded(value, places)) == 1:
+            places += 1
+        return places
 
     def rich(self, text: str, key: str) -> Rich:
-        quantities = self.working.blueprint.quantities
-        filled = self._fill(text, key, 0)
-        if "$" not in filled:
-            return str(filled)
-        return finish(filled, lambda name: quantities.symbol(quantities.known(name, key)))
+        blueprint = self.working.blueprint
+        if text in blueprint.fixed_texts:
+            return blueprint.fixed_texts[text]
+        quantities, filled = blueprint.quantities, str(self._fill(text, key, 0))
+        done = finish(filled, lambda name: quantities.symbol(quantities.known(name, key)))
+        if is_fixed(text):
+            blueprint.fixed_texts[text] = done
+        return done
 
     def plain(self, text: str, key: str) -> str:
         """For places that cannot show markup, such as the label of an axis."""
@@ -87,6 +96,8 @@ class Wording:
         return markup.blocks(self.rich(text, key)) if text else ()
 
     def _fill(self, text: str, key: str, depth: int) -> Markup:
+        if is_fixed(text):
+            return Markup(text)
         try:
             used = usage(text)
             scope: dict[str, object] = {"c": self._context}
