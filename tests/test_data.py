@@ -131,7 +131,7 @@ def test_columns_are_chosen_by_heading_or_number(read):
         assert (data.x, data.y) == (X, Y)
     assert read(f"a,b / {ROWS}", y="a").x == Y
     assert read("a,1,2,3,5 / b,0,0,1,1 / c,52,55,60,65", x="a", y="c").y == Y
-    with pytest.raises(InputError, match='no column "Mraks" for --y. Did you mean "Marks"'):
+    with pytest.raises(InputError, match=r'no column "Mraks" for --y\. Did you mean "Marks"'):
         read(text, x="Age", y="Mraks")
     with pytest.raises(InputError, match="--x and --y are both"):
         read(text, x="Age", y=1)

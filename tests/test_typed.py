@@ -41,7 +41,8 @@ def test_percentage_is_a_share_of_one(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "values"), [("1,234", ["1234", "1.234"]), ("23/5 = 4.7", ["4.6", "4.7"])]
+    ("text", "values"),
+    [("1,234", ["1234", "1.234"]), ("23/5 = 4.7", ["4.6", "4.7"]), ("(0.8)", ["0.8", "-0.8"])],
 )
 def test_ambiguous_answer_has_both_readings(text, values):
     assert read_number(text).readings == tuple(map(Fraction, values))

@@ -65,6 +65,9 @@ def read_number(text: str) -> Typed:
     answer = _quantity(last)
     if not answer.readings:
         return answer
+    if re.fullmatch(r"\([^-+()/]*\)", last):  # Accounts bracket a negative amount.
+        size = answer.readings[0]
+        answer = Typed(tuple(dict.fromkeys((size, -size))), answer.places, answer.percent)
     for part in working:
         earlier = _quantity(part)
         if earlier.readings and not _agree(earlier, answer):
