@@ -26,6 +26,7 @@ exam = click.option(
 topics = click.option(
     "--topic", "topics", metavar="T", multiple=True, help="Only this topic; may be repeated."
 )
+sheet = click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if in doubt.")
 out = click.option("--out", metavar="DIR", help="The folder to write to.  [default: output]")
 page_format = click.option("--format", type=choice("pdf", "html"), default="pdf", show_default=True)
 notation = click.option(

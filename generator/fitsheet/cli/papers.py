@@ -24,6 +24,7 @@ _PURPOSES = {
 @click.option("--roster", metavar="FILE", help="A class list (CSV or xlsx) with ids and names.")
 @click.option("--id-column", metavar="COLUMN", help="The roster's column of ids, if in doubt.")
 @click.option("--name-column", metavar="COLUMN", help="The roster's column of names, if in doubt.")
+@options.sheet
 @options.exam
 @options.seed
 @click.option(
@@ -98,6 +99,7 @@ def _sums(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, 
 @click.argument("file", required=False)
 @click.option("--x", metavar="COLUMN", help="The column of x, by heading or number.")
 @click.option("--y", metavar="COLUMN", help="The column of y, by heading or number.")
+@options.sheet
 @click.option("--decimal", type=options.choice(".", ","), help="The decimal mark, if in doubt.")
 @click.option(
     "--sums",

@@ -52,6 +52,7 @@ def quiz(
     numbers: Numbers | None = None,
     id_column: str | None = None,
     name_column: str | None = None,
+    sheet: str | None = None,
     reprint: Sequence[str] = (),
     resit: Sequence[str] = (),
     progress: bool = False,
@@ -67,7 +68,7 @@ def quiz(
     ['S001', 'S002']
     """
     settings = overrides(notation=notation, method=method, numbers=numbers)
-    listed, notes = _class_list(students, roster, id_column, name_column)
+    listed, notes = _class_list(students, roster, id_column, name_column, sheet)
     format = format or _format_so_far(out)
     one_of("format", format, ("pdf", "html", "none"))
     if format == "pdf":
@@ -124,17 +125,21 @@ def _numbered(count: int) -> tuple[Student, ...]:
 
 
 def _class_list(
-    students: int | None, roster: Location | None, id_column: str | None, name_column: str | None
+    students: int | None,
+    roster: Location | None,
+    id_column: str | None,
+    name_column: str | None,
+    sheet: str | None,
 ) -> tuple[tuple[Student, ...], list[str]]:
     if roster is not None:
         if students is not None:
             raise InputError("Give either --students or --roster, not both.")
         from fitsheet.readers.roster import read_roster
 
-        read = read_roster(Path(roster), id_column, name_column)
+        read = read_roster(Path(roster), id_column, name_column, sheet=sheet)
         return read.students, list(read.notes)
-    if id_column or name_column:
-        raise InputError("--id-column and --name-column need a --roster.")
+    if id_column or name_column or sheet:
+        raise InputError("--id-column, --name-column and --sheet need a --roster.")
     if students is not None and not 1 <= students <= MAX_STUDENTS:
         raise InputError(f"The number of students must be from 1 to {MAX_STUDENTS:,}.")
     return _numbered(students or 0), []

@@ -56,6 +56,7 @@ def solve(
     sums: Mapping[str, Amount] | None = None,
     x: str | None = None,
     y: str | None = None,
+    sheet: str | None = None,
     decimal: Literal[".", ","] | None = None,
     predict: Amount | None = None,
     format: PageFormat | None = "pdf",
@@ -80,7 +81,7 @@ def solve(
         raise InputError("Give either a data file or --sums.")
     given: dict[str, Value]
     if file is not None:
-        data = read_data(Path(file), x, y, decimal)
+        data = read_data(Path(file), x, y, decimal=decimal, sheet=sheet)
         given, names, notes = {"x": data.x, "y": data.y}, (data.x_name, data.y_name), data.notes
     else:
         given, names, notes = _from_sums(sums or {}, decimal), (x or "x", y or "y"), ()
