@@ -104,6 +104,8 @@ def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
         foundry.map(character, foundry.copy(stix.getBestCmap()[ord(character)], character).code)
     # A space as wide as a full stop, for aligning decimals.
     foundry.map("\u2008", foundry.blank(" ", sized["."][0].width).code)
+    for space, like in ("\u2007", "0"), ("\u2008", "."):
+        sized[space] = (foundry.mark(foundry.blank(" ", sized[like][0].width)),)
 
     def across(step: int) -> Glyph:
         # A reader's copy has a space at each gap, and where the pen goes back for a denominator.
@@ -121,6 +123,8 @@ def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
         },
         widths={step: foundry.blank("", step * ruler.ACROSS) for step in ruler.STEPS_ACROSS},
         rules=tuple(foundry.mark(_rule(foundry, n + 1)) for n in range(ruler.RULE_LENGTHS)),
+        posts=tuple(foundry.mark(_post(foundry, height)) for height in (600, 1260, 1600)),
+        openers={tag: foundry.mark(foundry.blank(" ")) for tag in ("TH", "TD")},
         coverage={},
     )
     foundry.join()
@@ -142,7 +146,9 @@ def _sizes(foundry: Foundry, character: str) -> tuple[Glyph, ...]:
         first = replace(
             first,
             slant=_values(slants.Coverage, slants.ItalicsCorrection).get(name, 0),
-            middle=_values(tops.TopAccentCoverage, tops.TopAccentAttachment).get(name, first.middle),
+            middle=_values(tops.TopAccentCoverage, tops.TopAccentAttachment).get(
+                name, first.middle
+            ),
         )
     scales = ruler.SCALES[1 : 1 if character in BOLD else 3 if character in SMALLEST else 2]
     smaller = (
@@ -193,9 +199,18 @@ def _grown(foundry: Foundry) -> dict[str, list[Glyph]]:
 
 def _rule(foundry: Foundry, units: int) -> Glyph:
     length, half = units * ruler.RULE_UNIT, ruler.RULE_THICKNESS // 2
+    return foundry.add(_rectangle(0, -half, length + 12, half), "", length)
+
+
+def _post(foundry: Foundry, height: int) -> Glyph:
+    half = ruler.RULE_THICKNESS // 2
+    return foundry.add(_rectangle(-half, -half, half, height + half), "", 0)
+
+
+def _rectangle(left: int, bottom: int, right: int, top: int) -> TTGlyphPen:
     pen = TTGlyphPen(None)
-    pen.moveTo((0, -half))
-    for corner in (0, half), (length + 12, half), (length + 12, -half):
+    pen.moveTo((left, bottom))
+    for corner in (left, top), (right, top), (right, bottom):
         pen.lineTo(corner)
     pen.closePath()
-    return foundry.add(pen, "", length)
+    return pen

@@ -9,7 +9,7 @@ from math import ceil
 from fitsheet.paper import Latex
 from fitsheet.typeset.breaks import pieces
 from fitsheet.typeset.glyphs import Glyph, metrics
-from fitsheet.typeset.layout import AXIS, Box, Style, gap, row
+from fitsheet.typeset.layout import AXIS, Style, gap, row
 from fitsheet.typeset.ruler import ACROSS, UP
 from fitsheet.typeset.tree import Node, read, shape
 
@@ -42,10 +42,8 @@ def boxes(latex: Latex, display: bool = False) -> str:
             found.append(lead + escape(atoms[0].text))
             continue
         box = row(atoms, style)
-        text = run(box.glyphs, box.width + box.slant)
-        framed = bool(atoms) and atoms[0].kind == "boxed"
-        found.append(lead + (_framed(text, box) if framed else text))
-        reach = max(reach, max(box.top - AXIS, AXIS - box.bottom) + 200 * framed)
+        found.append(lead + run(box.glyphs, box.width + box.slant))
+        reach = max(reach, box.top - AXIS, AXIS - box.bottom)
         widest = max(widest, box.width)
     html = "".join(found)
     if reach > _REACH:
@@ -74,7 +72,7 @@ def _parts(skeleton: str, digits: int) -> Sequence[tuple[str, tuple[Node, ...]]]
     before = None
     for piece in pieces(read(skeleton), digits, _ROOM):
         space = " " if before else ""
-        stretches = groupby(piece, lambda a: id(a) if a.kind == "boxed" or _is_prose(a) else 0)
+        stretches = groupby(piece, lambda a: id(a) if _is_prose(a) else 0)
         for _, stretch in stretches:
             atoms = tuple(stretch)
             width = gap(before, atoms[0]) - _SPACE * len(space) if before else 0
@@ -86,14 +84,6 @@ def _parts(skeleton: str, digits: int) -> Sequence[tuple[str, tuple[Node, ...]]]
 def _is_prose(atom: Node) -> bool:
     """Words in another script are left to the fonts of the page."""
     return atom.kind == "words" and not metrics().sized.keys() >= set(atom.text)
-
-
-def _framed(text: str, box: Box) -> str:
-    above, below = max(0, box.top - 800), max(0, -box.bottom - 250)
-    if not above and not below:
-        return f'<span class="boxed">{text}</span>'
-    padding = f"padding-top:{above / 1000 + 0.1:.1f}em;padding-bottom:{below / 1000 + 0.1:.1f}em"
-    return f'<span class="boxed" style="{padding}">{text}</span>'
 
 
 @lru_cache(maxsize=8192)

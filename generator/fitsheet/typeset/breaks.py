@@ -4,6 +4,8 @@ from fitsheet.typeset.tree import Node
 
 # No page holds a fraction of more characters than this on one line.
 _WIDEST = 64
+# A formula as short as "x = 12" reads badly when broken.
+_SHORT = 14
 
 
 def pieces(atoms: tuple[Node, ...], digits: int, room: int) -> list[tuple[Node, ...]]:
@@ -13,6 +15,8 @@ def pieces(atoms: tuple[Node, ...], digits: int, room: int) -> list[tuple[Node, 
     A hole counts as `digits` characters.
     """
     flat = tuple(part for atom in atoms for part in _flattened(atom, digits))
+    if sum(_length(atom, digits) for atom in flat) <= _SHORT:
+        return [flat]
     found = []
     for link in _cut(flat, fine=False):
         long = sum(_length(atom, digits) for atom in link) > room

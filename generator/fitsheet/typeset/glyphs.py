@@ -27,7 +27,8 @@ class Glyph(Struct, frozen=True, array_like=True):
 class Metrics(Struct, frozen=True):
     """`sized` lists a character's glyphs from the ordinary size down, `grown` from it up.
 
-    `across`, `up` and `widths` are the blank glyphs, by their steps; `rules` grow in length.
+    `across`, `up` and `widths` are the blank glyphs, by their steps; `rules` and upright `posts`
+    grow in length. `openers` are blanks that start the cells of a table, by the cell's tag.
     `coverage` is the characters of each text font, by the name of its file.
     """
 
@@ -37,12 +38,19 @@ class Metrics(Struct, frozen=True):
     up: dict[int, Glyph]
     widths: dict[int, Glyph]
     rules: tuple[Glyph, ...]
+    posts: tuple[Glyph, ...]
+    openers: dict[str, Glyph]
     coverage: dict[str, str]
 
     @property
     def glyphs(self) -> list[Glyph]:
-        families = (*self.sized.values(), *self.grown.values(), self.rules)
-        moves = (*self.across.values(), *self.up.values(), *self.widths.values())
+        families = (*self.sized.values(), *self.grown.values(), self.rules, self.posts)
+        moves = (
+            *self.across.values(),
+            *self.up.values(),
+            *self.widths.values(),
+            *self.openers.values(),
+        )
         return [*(glyph for family in families for glyph in family), *moves]
 
 

@@ -49,7 +49,7 @@ def row(atoms: Sequence[Node], style: Style) -> Box:
             before = atom
         placed.append((x, 0, box))
         x += box.width + (0 if style.size else box.slant)
-    return _joined(x, placed)
+    return joined(x, placed)
 
 
 def gap(left: Node, right: Node, size: int = 0) -> float:
@@ -68,7 +68,7 @@ def gap(left: Node, right: Node, size: int = 0) -> float:
     return _THIN * SCALES[size] if before == "comma" or "operator" in (before, after) else 0
 
 
-def _joined(width: float, placed: Iterable[tuple[float, float, Box]], slant: float = 0) -> Box:
+def joined(width: float, placed: Iterable[tuple[float, float, Box]], slant: float = 0) -> Box:
     top = bottom = 0.0
     glyphs = []
     for x, y, box in placed:
@@ -78,7 +78,7 @@ def _joined(width: float, placed: Iterable[tuple[float, float, Box]], slant: flo
     return Box(width, top, bottom, glyphs, slant)
 
 
-def _alone(glyph: Glyph) -> Box:
+def alone(glyph: Glyph) -> Box:
     return Box(glyph.width, glyph.top, glyph.bottom, ((0, 0, glyph),), glyph.slant)
 
 
@@ -89,9 +89,9 @@ def _glyph(character: str, size: int) -> Glyph:
     return sizes[min(size, len(sizes) - 1)]
 
 
-def _text(text: str, size: int) -> Box:
+def characters(text: str, size: int = 0) -> Box:
     if len(text) == 1:
-        return _alone(_glyph(text, size))
+        return alone(_glyph(text, size))
     x = top = bottom = 0
     glyphs = []
     for character in text:
@@ -104,17 +104,19 @@ def _text(text: str, size: int) -> Box:
 def _box(node: Node, style: Style) -> Box:
     match node.kind:
         case "letter":
-            return _text(styled(node.text, "italic"), style.size)
+            return characters(styled(node.text, "italic"), style.size)
         case "hole":
-            return _text(style.numbers[int(node.text)], style.size)
+            return characters(style.numbers[int(node.text)], style.size)
         case "symbol" if node.text in LARGE and style.display:
-            return _alone(metrics().grown[node.text][-1])
+            return alone(metrics().grown[node.text][-1])
         case "symbol" | "upright" | "number" | "words":
-            return _text(node.text, style.size)
+            return characters(node.text, style.size)
         case "space":
             return Box(1000 * float(node.text) * SCALES[style.size], 0, 0, ())
-        case "row" | "boxed":
+        case "row":
             return row(node.children, style)
+        case "boxed":
+            return _framed(row(node.children, style))
         case "style":
             return row(node.children, Style(style.numbers, node.text == "display"))
         case "fraction":
@@ -132,7 +134,7 @@ def _box(node: Node, style: Style) -> Box:
             return (_limits if stacked else _scripts)(node, style)
 
 
-def _rule(length: float) -> Box:
+def rule(length: float) -> Box:
     """A rule centred on the baseline, of the next length that the font has."""
     units = max(1, -int(-length // RULE_UNIT))
     # The pieces of a long rule are each drawn a little past their end, so no seam shows.
@@ -143,6 +145,23 @@ def _rule(length: float) -> Box:
     return Box(units * RULE_UNIT, RULE_THICKNESS / 2, -RULE_THICKNESS / 2, glyphs)
 
 
+def post(height: float) -> Box:
+    """An upright rule that stands on the baseline."""
+    posts = metrics().posts
+    glyph = next((g for g in reversed(posts) if g.top <= height + RULE_THICKNESS), posts[0])
+    rest = height + RULE_THICKNESS / 2 - glyph.top
+    starts = [*range(0, int(rest), glyph.top - RULE_THICKNESS), rest]
+    return Box(0, height, 0, [(0, start, glyph) for start in starts])
+
+
+def _framed(inside: Box) -> Box:
+    top, bottom = max(inside.top + 200, 930), min(inside.bottom - 200, -330)
+    across, side = rule(inside.width + inside.slant + 560), post(top - bottom)
+    left = (across.width - inside.width - inside.slant) / 2
+    frame = (0, bottom, side), (0, top, across), (0, bottom, across), (across.width, bottom, side)
+    return joined(across.width + 40, [(left, 0, inside), *frame])
+
+
 def _fraction(node: Node, style: Style) -> Box:
     inner = Style(style.numbers) if style.display else style.script
     above, below = (_box(child, inner) for child in node.children)
@@ -150,10 +169,10 @@ def _fraction(node: Node, style: Style) -> Box:
     axis = AXIS * scale
     up, down, clear = (660, 660, 150) if style.display else (430 * scale, 360 * scale, 95)
     up, down = max(up, axis + clear - above.bottom), max(down, below.top + clear - axis)
-    rule = _rule(max(above.width + above.slant, below.width + below.slant) + 80)
-    width = rule.width + 160
-    layers = (up, above), (axis, rule), (-down, below)
-    return _joined(width, [((width - box.width - box.slant) / 2, y, box) for y, box in layers])
+    bar = rule(max(above.width + above.slant, below.width + below.slant) + 80)
+    width = bar.width + 160
+    layers = (up, above), (axis, bar), (-down, below)
+    return joined(width, [((width - box.width - box.slant) / 2, y, box) for y, box in layers])
 
 
 def _root(node: Node, style: Style) -> Box:
@@ -164,30 +183,30 @@ def _root(node: Node, style: Style) -> Box:
     sign = next((s for s in signs if level + s.bottom <= inside.bottom + 60), signs[-1])
     level += max(0, inside.bottom - 120 - level - sign.bottom) / 2
     start = max(0, index.width - sign.width / 2)
-    bar = _rule(inside.width + inside.slant + 40)
+    bar = rule(inside.width + inside.slant + 40)
     x = start + sign.width
     placed = [
         (0, level + sign.bottom * 0.42, index),
-        (start, level, _alone(sign)),
+        (start, level, alone(sign)),
         (x, level, bar),
         (x, 0, inside),
     ]
-    return _joined(x + bar.width + 40, placed)
+    return joined(x + bar.width + 40, placed)
 
 
 def _accent(node: Node, style: Style) -> Box:
     base = _box(node.children[0], style)
     single = len(base.glyphs) == 1
     if node.text == BAR and not single:
-        bar = _rule(base.width + base.slant - 60)
-        return _joined(base.width, [(0, 0, base), (40, base.top + 150, bar)], base.slant)
+        bar = rule(base.width + base.slant - 60)
+        return joined(base.width, [(0, 0, base), (40, base.top + 150, bar)], base.slant)
     accent = _glyph(node.text, style.size)
     if not single:
         widths = metrics().grown.get(node.text, ())
         accent = next((g for g in reversed(widths) if 2 * g.middle <= base.width), accent)
     x = (base.glyphs[0][2].middle if single else base.width / 2) - accent.middle
-    y = max(0, base.top - _X_HEIGHT * SCALES[style.size] - 20)
-    return _joined(base.width, [(0, 0, base), (x, y, _alone(accent))], base.slant)
+    y = max(0, base.top - _X_HEIGHT * SCALES[style.size] + 25)
+    return joined(base.width, [(0, 0, base), (x, y, alone(accent))], base.slant)
 
 
 def _fenced(node: Node, style: Style) -> Box:
@@ -196,14 +215,14 @@ def _fenced(node: Node, style: Style) -> Box:
     height = 1.8 * max(inside.top - axis, axis - inside.bottom)
     left, right = (_fence(end, height, style.size) for end in node.text)
     end = left.width + inside.width + inside.slant
-    return _joined(end + right.width, [(0, 0, left), (left.width, 0, inside), (end, 0, right)])
+    return joined(end + right.width, [(0, 0, left), (left.width, 0, inside), (end, 0, right)])
 
 
 def _fence(character: str, height: float, size: int) -> Box:
     if character == " ":
         return Box(0, 0, 0, ())
     sizes = (_glyph(character, size), *metrics().grown[character])
-    return _alone(next((g for g in sizes if g.top - g.bottom >= height), sizes[-1]))
+    return alone(next((g for g in sizes if g.top - g.bottom >= height), sizes[-1]))
 
 
 def _scripts(node: Node, style: Style) -> Box:
@@ -219,7 +238,7 @@ def _scripts(node: Node, style: Style) -> Box:
     ends = below.width + below.slant, base.slant + above.width + above.slant
     placed = [(0, 0, base), (base.width, -down, below), (base.width + base.slant, up, above)]
     width = base.width + (ends[0] if scripts[1] is NOTHING else max(ends))
-    return _joined(width + 32, placed)
+    return joined(width + 32, placed)
 
 
 def _limits(node: Node, style: Style) -> Box:
@@ -231,4 +250,4 @@ def _limits(node: Node, style: Style) -> Box:
         (base.bottom - 120 - below.top, below),
         (base.top + 140 - above.bottom, above),
     )
-    return _joined(width, [((width - box.width) / 2, y, box) for y, box in layers])
+    return joined(width, [((width - box.width) / 2, y, box) for y, box in layers])

@@ -117,8 +117,6 @@ def read(skeleton: str) -> tuple[Node, ...]:
         raise ValueError("the formula is nested too deeply") from None
     if sum(node.kind == "hole" for node in descendants(atoms)) != len(rest):
         raise ValueError("a number stands where it cannot be shown")
-    if any(node.kind == "boxed" for atom in atoms for node in descendants(atom.children)):
-        raise ValueError(r"\boxed cannot stand inside another construct")
     return atoms
 
 

@@ -44,6 +44,29 @@ def stated(answer: Answer) -> Latex:
     return f"{answer.symbol} {relation} {answer.printed}" if answer.symbol else answer.printed
 
 
+def glance(paper: Paper) -> list[list[Rich]]:
+    """Every answer under its label, three to a row."""
+    cells = [
+        f"{markup.escape(answer.label)}:\u2007"
+        + (answer.printed if answer.options else f"${stated(answer)}$")
+        for question in paper.questions
+        for answer in question.answers
+    ]
+    cells += [""] * (-len(cells) % 3)
+    return [cells[start : start + 3] for start in range(0, len(cells), 3)]
+
+
+def grids(paper: Paper) -> list[list[list[Rich]]]:
+    """The rows of the grid in which a marker enters marks, as tables that fit across a page."""
+    slots = [slot for section in paper.sections for slot in section.slots]
+    columns = [(markup.escape(slot.label), str(slot.marks), "") for slot in slots]
+    columns.append(("Total", str(paper.cover.marks), ""))
+    return [
+        [list(row) for row in zip(("Question", "Out of", "Mark"), *columns[chosen], strict=True)]
+        for chosen in _shares(len(columns), 12)
+    ]
+
+
 def aligned(rows: Sequence[Sequence[Rich]]) -> list[tuple[Rich, ...]]:
     r"""Rows whose numbers, when set flush right, have their decimal points one above another.
 
@@ -153,6 +176,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
         signed,
         worked,
         stated,
+        glance,
+        grids,
         aligned,
         sideways,
         scale,

@@ -9,31 +9,28 @@ import pydyf
 from fontTools.ttLib import TTFont
 
 from fitsheet.typeset.glyphs import metrics
+from fitsheet.writers.tagging import target
 
 
-def finish(document: Any, pdf: Any) -> None:
-    """WeasyPrint's `finisher`. A font that is embedded whole is described from its character
+def describe_fonts(document: Any, pdf: Any) -> None:
+    """A font that is embedded whole is described from its character
     map, which knows neither the ligatures of Indian scripts nor what our private characters
     stand for. This describes the glyphs that were drawn, by the text that they were drawn for.
     """
     drawn = {font.name: font for font in document.fonts.values()}
-
-    def target(reference: bytes) -> Any:
-        return pdf.objects[int(reference.split()[0])]
-
     for entry in pdf.objects:
         if not (isinstance(entry, pydyf.Dictionary) and entry.get("Subtype") == "/Type0"):
             continue
         font = drawn[entry["BaseFont"]]
-        _describe(target(entry["ToUnicode"]), font.to_unicode)
-        descendant = target(entry["DescendantFonts"][0])
+        _describe(target(pdf, entry["ToUnicode"]), font.to_unicode)
+        descendant = target(pdf, entry["DescendantFonts"][0])
         widths = sorted(font.widths.items())
         descendant["W"] = pydyf.Array(f"{glyph} [{width}]" for glyph, width in widths)
-        descriptor = target(descendant["FontDescriptor"])
+        descriptor = target(pdf, descendant["FontDescriptor"])
         if "Fitsheet" in font.family:
             # Viewers clip glyphs to this box, which WeasyPrint takes from the line's extents.
             descriptor["FontBBox"] = pydyf.Array((-1200, -3900, 6100, 2200))
-            program = target(descriptor["FontFile2"])
+            program = target(pdf, descriptor["FontFile2"])
             if program.compress:
                 length, data = _compressed(program.stream[0])
                 program.stream, program.compress = [data], False

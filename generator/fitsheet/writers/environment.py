@@ -1,7 +1,7 @@
 """Fill templates in Jinja2's sandbox, with a teacher's files laid over ours."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -35,13 +35,15 @@ class Medium(Struct, frozen=True):
     """What differs between the places where a page is shown. Templates see `name` as `medium`.
 
     `maths` takes a formula and whether it is displayed. It and `plot` give HTML.
-    `unprintable` says whether some letters of a text have no font.
+    `unprintable` says whether some letters of a text have no font. `ruled` gives a quicker
+    form of a small table, or "" to have the template's own.
     """
 
     name: str
     maths: Callable[[Latex, bool], str]
     plot: Callable[[Plot, Templates], str]
     unprintable: Callable[[str], bool] = lambda text: False
+    ruled: Callable[[Any, Any], str] = lambda rows, look: ""
 
 
 def render(name: str, medium: Medium, templates: Templates = BUILT_IN, /, **context: Any) -> str:
@@ -112,14 +114,28 @@ def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environmen
     def rich(text: Rich) -> Markup:
         return Markup(markup.to_html(display.signed(text), lambda tex: medium.maths(tex, False)))
 
+    def cells(row: Iterable[Rich], tag: str = "td") -> Markup:
+        return Markup("".join([f"<{tag}>{rich(cell)}</{tag}>" for cell in row]))
+
     def plot(plot: Plot) -> Markup:
         return Markup(medium.plot(plot, templates))
+
+    def ruled(rows: Any, look: str) -> Markup:
+        return Markup(medium.ruled(rows, look))
 
     def legible(name: str) -> str:
         return "" if medium.unprintable(name) else name
 
     sandbox.globals["medium"] = medium.name
-    sandbox.filters.update(display.FILTERS, maths=maths, rich=rich, plot=plot, legible=legible)
+    sandbox.filters.update(
+        display.FILTERS,
+        maths=maths,
+        rich=rich,
+        cells=cells,
+        plot=plot,
+        ruled=ruled,
+        legible=legible,
+    )
     return sandbox
 
 

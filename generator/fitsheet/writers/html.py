@@ -55,7 +55,8 @@ def combined(pages: Iterable[str], title: str) -> Iterator[str]:
             yield "</head>\n<body>"
         # A browser counts pages through the whole file, so each paper shows only whose it is.
         whose = re.search("@top-left *{.*?}", head)
-        yield f'<style>@page s{number} {{ {whose[0] if whose else ""} @top-right {{ content: "" }} }}</style>'
+        margins = f'{whose[0] if whose else ""} @top-right {{ content: "" }}'
+        yield f"<style>@page s{number} {{ {margins} }}</style>"
         yield f'<div class="sheet" style="page: s{number}">'
         yield rest.partition("<body")[2].partition(">")[2].rpartition("</body>")[0]
         yield "</div>\n"

@@ -16,6 +16,11 @@ from fitsheet.errors import FitsheetError
 from fitsheet.typeset.boxes import HEIGHTS, boxes
 from fitsheet.writers import documents, fonts, plots
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
+from fitsheet.writers.ruled import ruled
+
+# Each of these would be one more box to lay out.
+_BETWEEN_BLOCKS = re.compile(r"(</?(?:p|div|section|h[1-6]|ul|table|tr)\b[^<>]*>)\s+(?=<)")
+_TALL_LINE = re.compile(r'<p class="(line|display)"><span class="(tall\d+)">([^<]*)</span></p>')
 
 _PANGO = {
     "darwin": "brew install pango",
@@ -51,9 +56,8 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     require()
     import weasyprint
 
-    from fitsheet.writers.embedding import finish
-
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
+    html = _TALL_LINE.sub(r'<p class="\1 \2">\3</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
     names, foreign = fonts.further(html)
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
@@ -66,9 +70,17 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
             pdf_tags=True,
             # Our fonts are small, and cutting them down would take longer than the page does.
             full_fonts=foreign == missing,
-            finisher=finish,
+            finisher=_finish,
         )
     return data
+
+
+def _finish(document: Any, pdf: Any) -> None:
+    from fitsheet.writers.embedding import describe_fonts
+    from fitsheet.writers.tagging import tag_tables
+
+    tag_tables(document, pdf)
+    describe_fonts(document, pdf)
 
 
 def unprintable(text: str) -> bool:
@@ -76,7 +88,7 @@ def unprintable(text: str) -> bool:
     return bool(_missing(fonts.further(text)[1]))
 
 
-PRINT = Medium("pdf", boxes, plots.printed, unprintable)
+PRINT = Medium("pdf", boxes, plots.printed, unprintable, ruled)
 
 
 def _missing(characters: set[str]) -> set[str]:
@@ -120,13 +132,23 @@ def _has_no_glyph(character: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _fonts(further: tuple[str, ...]) -> Any:
+    from multiprocessing.util import Finalize
+
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
 
+    # A configuration removes its temporary folder when it is dropped, which a worker process
+    # never does by itself, and the main process does too late.
+    Finalize(None, _drop_fonts, exitpriority=0)
     configuration = FontConfiguration()
     rules = fonts.faces(("print", "bold", "italic", *further), "font:{}".format)
     CSS(string=rules, font_config=configuration, url_fetcher=_fetcher())
     return configuration
+
+
+def _drop_fonts() -> None:
+    _fonts.cache_clear()
+    gc.collect()
 
 
 @lru_cache(maxsize=4)

@@ -88,7 +88,7 @@ def _shortened(text: str) -> str:
 
 
 def _overlay(labels: Sequence[Label]) -> str:
-    """One run of text for the labels that the glyphs of formulas can set, and a box for each other."""
+    """One run for the labels that the glyphs of formulas can set, and a box for each other."""
     sized = metrics().sized
     placed, others = [], []
     for x, y, anchor, text in labels:

@@ -1,0 +1,72 @@
+"""Join a class's PDFs into one file for the printer."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Object, OutlineItem, Pdf
+
+
+def merge(files: Sequence[tuple[str, Path]], target: Path) -> None:
+    """Write the files in order, each under its bookmark, and each from a fresh sheet when printed
+    on both sides. Only one of them is open at a time. Their tags are left behind.
+    """
+    with Pdf.new() as whole:
+        stored: dict[bytes, Object] = {}
+        pages: list[Object] = []
+        with whole.open_outline() as outline:
+            for title, path in files:
+                if len(pages) % 2:
+                    blank = Dictionary(Type=Name.Page, MediaBox=pages[-1].MediaBox, Resources={})
+                    pages.append(whole.make_indirect(blank))
+                first = len(pages)
+                with Pdf.open(path, inherit_page_attributes=False) as part:
+                    pages += _copied(part, whole, stored)
+                outline.root.append(OutlineItem(title, Array([pages[first], Name.Fit])))
+        # Appending to `whole.pages` takes longer with each page.
+        for page in pages:
+            page.Parent = whole.Root.Pages
+        whole.Root.Pages.Kids, whole.Root.Pages.Count = Array(pages), len(pages)
+        whole.Root.PageMode = Name.UseOutlines
+        whole.save(
+            target,
+            deterministic_id=True,
+            object_stream_mode=pikepdf.ObjectStreamMode.generate,
+            stream_decode_level=pikepdf.StreamDecodeLevel.none,
+        )
+
+
+def _copied(part: Pdf, whole: Pdf, stored: dict[bytes, Object]) -> list[Object]:
+    """The pages, with any font or picture that an earlier file had too stored only once."""
+    pages = [page.obj for page in part.pages]
+    # WeasyPrint gives every page of a file the same resources.
+    digests = []
+    for holder, key in _bulky(pages[0].Resources):
+        digests.append(digest := _digest(holder[key]))
+        if digest in stored:
+            holder[key] = 0
+    copies = [whole.copy_foreign(page) for page in pages]
+    for (holder, key), digest in zip(_bulky(copies[0].Resources), digests, strict=True):
+        holder[key] = stored.setdefault(digest, holder[key])
+    for page in copies:
+        if Name.StructParents in page:
+            del page.StructParents
+    return copies
+
+
+def _bulky(resources: Object) -> Iterator[tuple[Object, str]]:
+    """Where each font file and each raster image is referred to."""
+    for _, font in sorted(resources.get(Name.Font, Dictionary()).items()):
+        for descendant in font.get(Name.DescendantFonts, Array()):
+            descriptor = descendant.FontDescriptor
+            yield from (
+                (descriptor, key) for key in ("/FontFile2", "/FontFile3") if key in descriptor
+            )
+    pictures = resources.get(Name.XObject, Dictionary())
+    yield from ((pictures, key) for key in sorted(pictures.keys()) if key.startswith("/i"))
+
+
+def _digest(stream: Object) -> bytes:
+    mask = _digest(stream.SMask) if Name.SMask in stream else b""
+    return sha256(stream.read_raw_bytes() + mask).digest()
