@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from fitsheet.jobs.init import init as init
     from fitsheet.jobs.listing import Contents as Contents
     from fitsheet.jobs.listing import contents as contents
+    from fitsheet.jobs.practice import PracticeResult as PracticeResult
+    from fitsheet.jobs.practice import practice as practice
     from fitsheet.jobs.quiz import QuizResult as QuizResult
     from fitsheet.jobs.quiz import quiz as quiz
     from fitsheet.jobs.sheet import SheetResult as SheetResult
@@ -28,6 +30,7 @@ _JOBS = {
     "check": ("check", "CheckResult"),
     "init": ("init",),
     "listing": ("contents", "Contents"),
+    "practice": ("practice", "PracticeResult"),
     "quiz": ("quiz", "QuizResult"),
     "sheet": ("sheet", "SheetResult"),
     "solve": ("solve", "SolveResult"),

@@ -42,7 +42,7 @@ class Line(Struct, frozen=True):
 class Table(Struct, frozen=True):
     """`working`: columns of numbers under `head`, to be aligned on the decimal point. A row of
     "⋮" stands for rows left out. `totals` has a cell for each column: a number, a number after
-    "≈ ", or "" where a total means nothing.
+    "≈ ", or "" where a total means nothing. `columns` names their quantities.
 
     `data`: a row for each variable, its first cell the heading; no `head`.
     `text`: cells of any `Rich` text under `head`.
@@ -53,6 +53,7 @@ class Table(Struct, frozen=True):
     rows: tuple[tuple[Rich, ...], ...]
     totals: tuple[str, ...] = ()
     note: Rich = ""
+    columns: tuple[str, ...] = ()
 
 
 class Axis(Struct, frozen=True):

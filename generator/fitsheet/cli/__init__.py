@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from fitsheet.cli import authoring, papers
+from fitsheet.cli import authoring, papers, practice
 from fitsheet.errors import FitsheetError, InputError
 
 
@@ -27,6 +27,7 @@ for _command in (
     papers.quiz,
     papers.sheet,
     papers.solve,
+    practice.practice,
     authoring.list_,
     authoring.init,
     authoring.check,

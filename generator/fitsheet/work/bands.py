@@ -86,7 +86,7 @@ def _ends(value: Value, places: int) -> bool:
     return ends_within(value, places)
 
 
-def _roundings(
+def roundings(
     working: Working, target: Target, values: Mapping[str, Value]
 ) -> Iterator[dict[str, int]]:
     """The ways of rounding that the paper allows: any of the earlier answers as it asks for
@@ -97,13 +97,36 @@ def _roundings(
     carried = [name for name in target.earlier if not _ends(values[name], places(name))]
     if not carried and all(_ends(values[name], WORKING_PLACES) for name in steps):
         return
-    four = {name: max(WORKING_PLACES, places(name)) for name in steps}
+    four = _to_four_places(working, target)
     sizes = range(len(carried) + 1) if len(carried) <= 4 else (0, 1, len(carried))
     for chosen in (subset for size in sizes for subset in combinations(carried, size)):
         rounding = {name: places(name) for name in chosen}
         yield from filter(None, (rounding, four | rounding))
     if carried:
         yield {name: places(name) + 1 for name in carried}
+
+
+def ways(
+    working: Working, target: Target, values: Mapping[str, Value], own: Mapping[str, Value]
+) -> Iterator[tuple[Mapping[str, Value], dict[str, int]]]:
+    """Each way of rounding, with the values that it starts from, for `rework`."""
+    allowed = list(roundings(working, target, values))
+    yield from ((own, rounding) for rounding in allowed)
+    if allowed and len(target.earlier) > 1:
+        # Many students work each answer in full, then carry them all as they wrote them down.
+        places = working.blueprint.places
+        written = {
+            name: rounded(value, places(name))
+            for name in target.earlier
+            if not isinstance(value := values[name], tuple)
+        } | dict(own)
+        yield written, {}
+        yield written, _to_four_places(working, target)
+
+
+def _to_four_places(working: Working, target: Target) -> dict[str, int]:
+    places = working.blueprint.places
+    return {step.name: max(WORKING_PLACES, places(step.name)) for step in target.chain[:-1]}
 
 
 def band(
@@ -125,9 +148,9 @@ def band(
         )
     places = working.blueprint.places(target.name)
     results = [rounded(value, places)]
-    for rounding in _roundings(working, target, values):
+    for start, rounding in ways(working, target, values, own or {}):
         try:
-            result = rework(working, target, own or {}, rounding, slip)[target.name]
+            result = rework(working, target, start, rounding, slip)[target.name]
         except UndefinedError:
             continue
         assert not isinstance(result, tuple)

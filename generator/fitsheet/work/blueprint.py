@@ -231,23 +231,23 @@ class Blueprint:
             why = "was worked in an earlier part" if name in self._worked else "is printed"
             raise DeclarationError(f"{key}.find", f'"{name}" {why}, so it cannot be asked for.')
         marks = task.find[name] if isinstance(task.find, dict) else self.quantities[name].marks
-        chain = self._ancestors(name, stop=())
+        chain = self.ancestors(name, stop=())
         asked = {*self._asked, *task.find} - {name}
         # A slip shows in the first answer after it, so the search stops at earlier answers.
-        slips = [s for step in self._ancestors(name, stop=asked) for s in self._slips(step)]
+        slips = [s for step in self.ancestors(name, stop=asked) for s in self.slips(step)]
         earlier = tuple(step.name for step in chain if step.name in asked)
         self._asked.append(name)
         slips.sort(key=lambda slip: slip.at != name)
         return Target(name, 0 if self.is_solution else marks, chain, earlier, tuple(slips))
 
-    def _ancestors(self, name: str, stop: Iterable[str]) -> Plan:
+    def ancestors(self, name: str, stop: Iterable[str]) -> Plan:
         needed = {name}
         for step in reversed(self._worked.values()):
             if step.name in needed:
                 needed.update(set(step.inputs).difference(stop))
         return tuple(step for step in self._worked.values() if step.name in needed)
 
-    def _slips(self, step: Use) -> Iterator[SlipPlan]:
+    def slips(self, step: Use) -> Iterator[SlipPlan]:
         """The slips that a student could make here, with the numbers that they have."""
         if self.is_solution:
             return

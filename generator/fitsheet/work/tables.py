@@ -75,6 +75,7 @@ def working_table(wording: Wording, names: Sequence[str]) -> Table:
         tuple(zip(*cells, strict=True)),
         tuple(totals) if any(totals) else (),
         " ".join(filter(None, notes)),
+        tuple(names),
     )
 
 
