@@ -121,9 +121,9 @@ def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
             for step in ruler.STEPS_UP
             for n in (step, -step)
         },
-        widths={step: foundry.blank("", step * ruler.ACROSS) for step in ruler.STEPS_ACROSS},
+        widths={step: foundry.blank("", step * ruler.ACROSS) for step in ruler.STEPS_WIDE},
         rules=tuple(foundry.mark(_rule(foundry, n + 1)) for n in range(ruler.RULE_LENGTHS)),
-        posts=tuple(foundry.mark(_post(foundry, height)) for height in (600, 1260, 1600)),
+        posts=tuple(foundry.mark(_post(foundry, height)) for height in (600, 1260, 1620, 1950)),
         openers={tag: foundry.mark(foundry.blank(" ")) for tag in ("TH", "TD")},
         coverage={},
     )

@@ -60,7 +60,9 @@ def run(glyphs: Iterable[tuple[float, float, Glyph]], width: float) -> str:
     x = y = 0
     for left, height, glyph in glyphs:
         across, up = round((left - x) / ACROSS), round(height / UP) - y
-        text.append(_move(across, up) + glyph.code)
+        # A step too small to see is left for the next move to make up.
+        across *= abs(across) > 1 or not glyph.text
+        text.append(_move(across, up, y == 0) + glyph.code)
         x, y = x + across * ACROSS + glyph.width, y + up
     return "".join(text) + _room(round(width / ACROSS))
 
@@ -87,8 +89,10 @@ def _is_prose(atom: Node) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _move(across: int, up: int) -> str:
-    return _steps(across, metrics().across) + _steps(up, metrics().up)
+def _move(across: int, up: int, from_baseline: bool) -> str:
+    """A glyph off the baseline costs more to draw, so the pen travels along it where it can."""
+    along, away = _steps(across, metrics().across), _steps(up, metrics().up)
+    return along + away if from_baseline else away + along
 
 
 @cache

@@ -10,7 +10,8 @@ ACROSS = 16
 UP = 30
 # A move of any length is made of the longest of these steps that fit.
 STEPS_ACROSS = (*range(1, 32), *range(32, 257, 32))
-STEPS_UP = tuple(range(1, 25))
+STEPS_WIDE = (*STEPS_ACROSS, 512, 1024)
+STEPS_UP = tuple(range(1, 25)) + (32, 44, 56)
 
 RULE_THICKNESS = 52
 RULE_UNIT = 125

@@ -31,10 +31,9 @@ def describe_fonts(document: Any, pdf: Any) -> None:
             # Viewers clip glyphs to this box, which WeasyPrint takes from the line's extents.
             descriptor["FontBBox"] = pydyf.Array((-1200, -3900, 6100, 2200))
             program = target(pdf, descriptor["FontFile2"])
-            if program.compress:
-                length, data = _compressed(program.stream[0])
-                program.stream, program.compress = [data], False
-                program.extra.update(Length1=length, Filter="/FlateDecode")
+            length, data = _compressed(program.stream[0])
+            program.stream, program.compress = [data], False
+            program.extra.update(Length1=length, Filter="/FlateDecode")
 
 
 def _describe(cmap: Any, texts: dict[int, str]) -> None:
@@ -59,7 +58,7 @@ def _private() -> dict[int, str]:
 def _compressed(program: bytes) -> tuple[int, bytes]:
     """The outlines of a font. A viewer has no use for the tables that shape text."""
     font = TTFont(BytesIO(program), recalcBBoxes=False, recalcTimestamp=False)
-    for table in {"GDEF", "GPOS", "GSUB"}.intersection(font.keys()):
+    for table in {"GDEF", "GPOS", "GSUB", "post"}.intersection(font.keys()):
         del font[table]
     font.save(outlines := BytesIO())
     return outlines.tell(), zlib.compress(outlines.getvalue())

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -20,7 +21,11 @@ from fitsheet.writers.ruled import ruled
 
 # Each of these would be one more box to lay out.
 _BETWEEN_BLOCKS = re.compile(r"(</?(?:p|div|section|h[1-6]|ul|table|tr)\b[^<>]*>)\s+(?=<)")
-_TALL_LINE = re.compile(r'<p class="(line|display)"><span class="(tall\d+)">([^<]*)</span></p>')
+_TALL_LINE = re.compile(
+    r'<p class="(line|display|answer)">([^<]*)<span class="(tall\d+)">([^<]*)</span></p>'
+)
+
+_CONFIGURATIONS: dict[int, dict[tuple[str, ...], Any]] = {}
 
 _PANGO = {
     "darwin": "brew install pango",
@@ -57,7 +62,7 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     import weasyprint
 
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
-    html = _TALL_LINE.sub(r'<p class="\1 \2">\3</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
+    html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
     names, foreign = fonts.further(html)
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
@@ -130,24 +135,27 @@ def _has_no_glyph(character: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=16)
 def _fonts(further: tuple[str, ...]) -> Any:
+    """A process has configurations of its own, as Pango's threads do not survive a fork."""
     from multiprocessing.util import Finalize
 
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
 
-    # A configuration removes its temporary folder when it is dropped, which a worker process
-    # never does by itself, and the main process does too late.
-    Finalize(None, _drop_fonts, exitpriority=0)
-    configuration = FontConfiguration()
-    rules = fonts.faces(("print", "bold", "italic", *further), "font:{}".format)
-    CSS(string=rules, font_config=configuration, url_fetcher=_fetcher())
-    return configuration
+    if os.getpid() not in _CONFIGURATIONS:
+        # A configuration removes its temporary folder when it is dropped, which a worker process
+        # never does by itself, and the main process does too late.
+        Finalize(None, _drop_fonts, exitpriority=0)
+    ours = _CONFIGURATIONS.setdefault(os.getpid(), {})
+    if further not in ours:
+        ours[further] = FontConfiguration()
+        rules = fonts.faces(("print", "bold", "italic", *further), "font:{}".format)
+        CSS(string=rules, font_config=ours[further], url_fetcher=_fetcher())
+    return ours[further]
 
 
 def _drop_fonts() -> None:
-    _fonts.cache_clear()
+    del _CONFIGURATIONS[os.getpid()]
     gc.collect()
 
 

@@ -5,9 +5,11 @@ rules drawn as in a formula, and `fitsheet.writers.tagging` gives each cell its 
 Lengths are in thousandths of an em.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from math import ceil
 from typing import Literal, TypeAlias
 
 from fitsheet import markup
@@ -22,12 +24,14 @@ from fitsheet.writers.display import signed
 
 # "totals" is a working table whose last row is its totals; "grid" is boxed; "list" has no rules.
 Look: TypeAlias = Literal["working", "totals", "data", "grid", "list"]
+Placed: TypeAlias = tuple[float, float, Box]
 
-# The edges of a row, whose height pdf.css repeats.
-_TOP, _BOTTOM = 1080, -520
+# pdf.css repeats the height of a row of one line and of two. Each is centred on _MIDDLE.
+_SINGLE, _DOUBLE, _MIDDLE = 1620, 2820, 270
 _MOST_ROWS = 26
-_COLUMN, _PAGE = 34_000, 47_000
 _PADDING = 650
+# A list and a grid fill the page; the word "Total" stands beside its table.
+_ROOM = {"working": 39_000, "totals": 35_000, "data": 40_000, "grid": 50_000, "list": 50_000}
 
 
 def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
@@ -38,59 +42,73 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
         cells = [[_cell(text) for text in row] for row in rows]
     except ValueError:
         return ""
-    columns = list(zip(*cells, strict=True))
-    widths = [_whole(max(cell.width for cell in column) + 2 * _PADDING) for column in columns]
-    room = _PAGE if look in ("grid", "list") else _COLUMN
-    if sum(widths) > room:
+    height = _SINGLE
+    if look == "data" and sum(_widths(cells)) > _ROOM[look]:
+        height = _DOUBLE
+        for row, texts in zip(cells, rows, strict=True):
+            row[0] = _folded(texts[0])
+    widths = _widths(cells)
+    if sum(widths) > _ROOM[look]:
         return ""
-    if room == _PAGE:
-        spare = (_PAGE - sum(widths)) // len(widths) // RULE_UNIT * RULE_UNIT
+    if look in ("grid", "list"):
+        spare = (_ROOM[look] - sum(widths)) // len(widths) // RULE_UNIT * RULE_UNIT
         widths = [width + spare for width in widths]
-    # Numbers stand flush right in a block as wide as the longest, in the middle of their column.
-    blocks = [max((cell.width for cell in column[1:]), default=0) for column in columns]
-    lines = (_row(row, index, len(rows), widths, blocks, look) for index, row in enumerate(cells))
-    return '<p class="ruled">' + "\n".join(lines) + "</p>"
-
-
-def _whole(width: float) -> int:
-    return -int(-width // RULE_UNIT) * RULE_UNIT
-
-
-def _row(
-    cells: list[Box], index: int, count: int, widths: list[int], blocks: list[float], look: Look
-) -> str:
     edges = [0, *accumulate(widths)]
-    placed: list[tuple[float, float, Box]] = []
-    for column, (cell, x, width, block) in enumerate(
-        zip(cells, edges, widths, blocks, strict=False)
-    ):
+    longest = [max((c.width for c in column[1:]), default=0) for column in zip(*cells, strict=True)]
+    lines = []
+    for index, row in enumerate(cells):
+        opener, *rest = _placed(row, index, edges, longest, look)
+        # Rules first: each glyph adds a rounding error that would stagger those of two rows.
+        rules = _rules(edges, height, index, index == len(rows) - 1, look)
+        lines.append(run(layout.joined(0, [opener, *rules, *rest]).glyphs, edges[-1]))
+    return f'<p class="ruled{" double" * (height == _DOUBLE)}">' + "\n".join(lines) + "</p>"
+
+
+def _widths(cells: list[list[Box]]) -> list[int]:
+    widest = (max(cell.width for cell in column) for column in zip(*cells, strict=True))
+    return [ceil((width + 2 * _PADDING) / RULE_UNIT) * RULE_UNIT for width in widest]
+
+
+def _placed(
+    row: list[Box], index: int, edges: list[int], longest: list[float], look: Look
+) -> Iterator[Placed]:
+    for column, cell in enumerate(row):
+        x, width = edges[column], edges[column + 1] - edges[column]
         side = column == 0 and look in ("data", "grid")
         heading = side or (index == 0 and look not in ("data", "list"))
-        placed.append((x, 0, layout.alone(metrics().openers["TH" if heading else "TD"])))
-        if column == 0:
-            # First, as each glyph adds a rounding error that would stagger the rules of two rows.
-            placed += _rules(edges, index, index == count - 1, look)
         if side or look == "list":
             left: float = _PADDING * side
         elif look in ("working", "totals") and index:
-            left = (width + block) / 2 - cell.width
+            # Flush right with the longest number, which is in the middle of its column.
+            left = (width + longest[column]) / 2 - cell.width
         else:
             left = (width - cell.width) / 2
-        placed.append((x + left, 0, cell))
-    return run(layout.joined(edges[-1], placed).glyphs, edges[-1])
+        yield x + left, 0, layout.alone(metrics().openers["TH" if heading else "TD"])
+        yield x + left, 0, cell
 
 
-def _rules(edges: list[int], index: int, last: bool, look: Look) -> list[tuple[float, float, Box]]:
+def _rules(edges: list[int], height: int, index: int, last: bool, look: Look) -> list[Placed]:
     if look == "list":
         return []
+    top, bottom = _MIDDLE + height / 2, _MIDDLE - height / 2
     upright = edges if look == "grid" else edges[1:2] if look == "data" else []
     totals = last and look == "totals"
     above = index == 0 or (index == 1 and look != "data") or look == "grid" or totals
     return [
-        *((x, _BOTTOM, layout.post(_TOP - _BOTTOM)) for x in upright),
-        *((0, y, layout.rule(edges[-1])) for y in [_TOP] * above + [_BOTTOM] * last),
+        *((x, bottom, layout.post(height)) for x in upright),
+        *((0, y, layout.rule(edges[-1])) for y in [top] * above + [bottom] * last),
         *[(-_cell("Total").width - 400, 0, _cell("Total"))] * totals,
     ]
+
+
+def _folded(text: Rich) -> Box:
+    """A heading on two lines, broken at the space outside a formula that makes it narrowest."""
+    gaps = [match.start() for match in re.finditer(r"\\.|\$.*?\$|( )", text) if match[1]]
+    halves = [(_cell(text[:gap]), _cell(text[gap + 1 :])) for gap in gaps]
+    if not halves:
+        return _cell(text)
+    upper, lower = min(halves, key=lambda pair: max(half.width for half in pair))
+    return layout.joined(max(upper.width, lower.width), [(0, 600, upper), (0, -600, lower)])
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +126,6 @@ def _cell(text: Rich) -> Box:
         placed.append((x, 0, box))
         x += box.width + box.slant
     cell = layout.joined(x, placed)
-    if cell.top > _TOP or cell.bottom < _BOTTOM:
+    if max(cell.top - _MIDDLE, _MIDDLE - cell.bottom) > _SINGLE / 2:
         raise ValueError("the cell is taller than a row")
     return cell

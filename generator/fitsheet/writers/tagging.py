@@ -1,6 +1,7 @@
 """Tag the rows and cells of the tables that `fitsheet.writers.ruled` sets as lines of text."""
 
 import re
+import zlib
 from typing import Any
 
 import pydyf
@@ -60,11 +61,12 @@ def _tag_page(pdf: Any, stream: Any, owners: Any, font: bytes, openers: dict[byt
 
         return match[2] + cells.sub(cell, match[3]) + b"EMC\nET"
 
-    content = b"\n".join(_bytes(operation) for operation in stream.stream)
-    stream.stream = [rows.sub(row, content)]
+    content = b"\n".join([op if type(op) is bytes else _bytes(op) for op in stream.stream])
+    # pydyf would compress as hard as it can, which takes longer than it is worth.
+    stream.stream, stream.compress = [zlib.compress(rows.sub(row, content), 4)], False
+    stream.extra["Filter"] = "/FlateDecode"
 
 
 def _bytes(operation: Any) -> bytes:
-    if isinstance(operation, bytes):
-        return operation
-    return operation.data if isinstance(operation, pydyf.Object) else str(operation).encode()
+    data: bytes = operation.data if isinstance(operation, pydyf.Object) else f"{operation}".encode()
+    return data
