@@ -156,3 +156,11 @@ def test_the_starter_works_and_is_never_written_over(tmp_path):
     )  # fmt: skip
     assert len(made.students) == 3
     assert "exists" in run("init", "course", cwd=tmp_path, status=2).stderr
+
+
+def test_a_question_on_fixed_numbers_drops_the_slips_that_do_not_show(tmp_path):
+    fixed = 'draw = { x = "[1, 2, 3, 4, 5]", y = "[52, 55, 60, 65, 70]" }\ntable = ["x", "y"]'
+    assert (
+        problems(tmp_path, f'[question.mine]\nask = "Find the slope."\nfind = ["b1"]\n{fixed}')
+        == ""
+    )

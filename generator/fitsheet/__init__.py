@@ -13,9 +13,13 @@ from fitsheet.errors import InputError as InputError
 if TYPE_CHECKING:
     from fitsheet.jobs.check import CheckResult as CheckResult
     from fitsheet.jobs.check import check as check
+    from fitsheet.jobs.export import ExportResult as ExportResult
+    from fitsheet.jobs.export import export as export
     from fitsheet.jobs.init import init as init
     from fitsheet.jobs.listing import Contents as Contents
     from fitsheet.jobs.listing import contents as contents
+    from fitsheet.jobs.mark import MarkResult as MarkResult
+    from fitsheet.jobs.mark import mark as mark
     from fitsheet.jobs.practice import PracticeResult as PracticeResult
     from fitsheet.jobs.practice import practice as practice
     from fitsheet.jobs.quiz import QuizResult as QuizResult
@@ -28,8 +32,10 @@ if TYPE_CHECKING:
 # A job is imported when it is first used, so that each pays only for its own libraries.
 _JOBS = {
     "check": ("check", "CheckResult"),
+    "export": ("export", "ExportResult"),
     "init": ("init",),
     "listing": ("contents", "Contents"),
+    "mark": ("mark", "MarkResult"),
     "practice": ("practice", "PracticeResult"),
     "quiz": ("quiz", "QuizResult"),
     "sheet": ("sheet", "SheetResult"),

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from fitsheet.cli import authoring, papers, practice
+from fitsheet.cli import authoring, export, marking, papers, practice
 from fitsheet.errors import FitsheetError, InputError
 
 
@@ -27,7 +27,9 @@ for _command in (
     papers.quiz,
     papers.sheet,
     papers.solve,
+    marking.mark,
     practice.practice,
+    export.export,
     authoring.list_,
     authoring.init,
     authoring.check,

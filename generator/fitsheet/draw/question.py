@@ -11,8 +11,8 @@ from fitsheet.draw.unsuitable import UnsuitableError
 from fitsheet.exact.irrational import UndefinedError
 from fitsheet.exact.rounding import ends_within
 from fitsheet.formula.evaluate import evaluate, holds, time_limit
-from fitsheet.formula.functions import Function, Value
-from fitsheet.formula.parse import FormulaError, Node, names
+from fitsheet.formula.functions import FUNCTIONS, Function, Value
+from fitsheet.formula.parse import FormulaError, Node, names, walk
 from fitsheet.paper import Answer
 from fitsheet.work.answers import is_possible
 from fitsheet.work.blueprint import Blueprint
@@ -46,8 +46,10 @@ def draw(
             working = Working(blueprint, Drawn(data, context, case, order))
             _check(working)
             found = answers(working, label, as_choice)
-            if working.flaws:
-                raise UnsuitableError(working.flaws[0])
+            # With fixed numbers there is no other draw, so a slip that does not show is dropped.
+            for flaw in working.flaws:
+                if not (flaw.startswith("the slip") and _is_fixed(blueprint, case)):
+                    raise UnsuitableError(flaw)
         except UnsuitableError as error:
             reasons[str(error)] += 1
         except UndefinedError as error:
@@ -69,6 +71,13 @@ def _formulas(blueprint: Blueprint, case: str, field: str) -> Iterator[tuple[str
     for name, formula in (recipe | own).items():
         key = f"{blueprint.key if name in own else f'data.{case}'}.{field}.{name}"
         yield name, parse_at(formula, key), key
+
+
+def _is_fixed(blueprint: Blueprint, case: str) -> bool:
+    formulas = (f for field in ("same", "draw") for _, f, _ in _formulas(blueprint, case, field))
+    return all(
+        n.text in FUNCTIONS for formula in formulas for n in walk(formula) if n.kind == "call"
+    )
 
 
 def _data(

@@ -27,6 +27,11 @@ def fresh_seed(seed: str | int | None) -> str:
     return secrets.token_hex(8) if seed is None else str(seed)
 
 
+def numbered(count: int) -> tuple[Student, ...]:
+    """A class with no roster. The letter keeps a spreadsheet from dropping the zeros."""
+    return tuple(Student(f"S{number:03}") for number in range(1, count + 1))
+
+
 def start(
     library: Library,
     exam: str | Path,

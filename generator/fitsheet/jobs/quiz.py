@@ -11,7 +11,7 @@ from fitsheet.bank.schema import Method, Notation, Numbers
 from fitsheet.errors import InputError
 from fitsheet.exam.pattern import own_bank
 from fitsheet.issued import folder as files
-from fitsheet.issued.issue import fresh_seed, issue, start
+from fitsheet.issued.issue import fresh_seed, issue, numbered, start
 from fitsheet.issued.manifest import NAME, Manifest, Sitting, read_manifest
 from fitsheet.issued.papers import Papers
 from fitsheet.jobs.library import Location, one_of, opened, overrides, own_templates
@@ -94,7 +94,7 @@ def quiz(
                 before = start(
                     library, name if exam else "standard", fresh_seed(seed), settings, overlay
                 )
-                papers, new = _extended(before, listed or _numbered(1), (), folder, jobs, progress)
+                papers, new = _extended(before, listed or numbered(1), (), folder, jobs, progress)
                 # Worked in full before anything is written, so a faulty text leaves nothing.
                 papers.paper(new[0])
         manifest = papers.manifest
@@ -120,10 +120,6 @@ def quiz(
     )
 
 
-def _numbered(count: int) -> tuple[Student, ...]:
-    return tuple(Student(f"S{number:03}") for number in range(1, count + 1))
-
-
 def _class_list(
     students: int | None,
     roster: Location | None,
@@ -142,7 +138,7 @@ def _class_list(
         raise InputError("--id-column, --name-column and --sheet need a --roster.")
     if students is not None and not 1 <= students <= MAX_STUDENTS:
         raise InputError(f"The number of students must be from 1 to {MAX_STUDENTS:,}.")
-    return _numbered(students or 0), []
+    return numbered(students or 0), []
 
 
 def _format_so_far(out: Location | None) -> Literal["pdf", "html"]:

@@ -147,12 +147,15 @@ def band(
             f'"{target.name}" is a column, and an answer is one number. List it under `show`.',
         )
     places = working.blueprint.places(target.name)
-    results = [rounded(value, places)]
+    results = [value]
     for start, rounding in ways(working, target, values, own or {}):
         try:
             result = rework(working, target, start, rounding, slip)[target.name]
         except UndefinedError:
             continue
         assert not isinstance(result, tuple)
-        results.append(rounded(result, places))
-    return Band(value, min(results) - half_unit(places), max(results) + half_unit(places))
+        results.append(result)
+    # A result noted to four places and then rounded again can end one digit further on.
+    noted = [rounded(result, max(places, WORKING_PLACES)) for result in results]
+    written = [rounded(result, places) for result in results + noted]
+    return Band(value, min(written) - half_unit(places), max(written) + half_unit(places))
