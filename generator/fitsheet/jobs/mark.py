@@ -1,0 +1,118 @@
+"""`fitsheet mark`: marks with follow-through, feedback for each student, and a class report."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from fitsheet.issued.manifest import Manifest, Sitting, read_manifest
+from fitsheet.issued.papers import Papers
+from fitsheet.jobs.library import Location, one_of
+from fitsheet.marking import folder as files
+from fitsheet.marking.register import register
+from fitsheet.marking.report import Report, report
+from fitsheet.marking.results import Query, Script
+from fitsheet.marking.scripts import Marker
+from fitsheet.parallel import spread
+from fitsheet.readers.responses import Response, read_responses
+
+
+class MarkResult(Struct, frozen=True):
+    """`scripts` has the whole class in roster order, absent students included.
+
+    `queries` are the things for the teacher to look at. `pages` counts the feedback pages, and
+    `files` lists the other files written.
+    """
+
+    folder: Path
+    out_of: int
+    scripts: tuple[Script, ...]
+    queries: tuple[Query, ...]
+    report: Report
+    pages: int
+    files: tuple[Path, ...]
+    notes: tuple[str, ...]
+
+
+def mark(
+    quiz: Location,
+    responses: Location,
+    *,
+    out: Location | None = None,
+    format: Literal["pdf", "html", "none"] = "pdf",
+    jobs: int | None = None,
+    id_column: str | None = None,
+    sheet: str | None = None,
+    progress: bool = False,
+) -> MarkResult:
+    """Mark a sheet of responses, into `out` or else the folder "marking" inside the quiz's.
+
+    The format "none" writes no feedback pages, and the class report as HTML.
+
+    >>> import tempfile
+    >>> from fitsheet import quiz
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     key = quiz(students=2, format="none", out=folder).folder / "answers.csv"
+    ...     marked = mark(folder, key, format="none")
+    >>> {answer.verdict for script in marked.scripts for answer in script.answers}
+    {'correct'}
+    """
+    one_of("format", format, ("pdf", "html", "none"))
+    manifest = read_manifest(Path(quiz))
+    papers = Papers(manifest)
+    marker = Marker(papers)
+    ids = [student.id for student in manifest.students]
+    read = read_responses(
+        Path(responses), ids, marker.answer_marks, marker.written_marks, id_column, sheet
+    )
+    rows, queries = register(manifest, read)
+    title = "Marking" if progress else ""
+    results = spread(partial(_marked, marker), rows, jobs, title, least=100)
+    marked = []
+    for (sitting, _), (script, own_queries) in zip(rows, results, strict=True):
+        marked.append((sitting, script))
+        queries += own_queries
+    queries.sort(key=lambda query: query.row)
+    scripts = _whole_class(manifest, [script for _, script in marked], queries)
+
+    folder = Path(out) if out else Path(quiz) / "marking"
+    name = f"report.{'html' if format == 'none' else format}"
+    feedback = [files.page_name(sitting, format) for sitting, _ in marked if format != "none"]
+    kept = files.write_marks(folder, papers, Path(responses), scripts, queries, [name, *feedback])
+    findings = report(papers, scripts, queries, read.notes)
+    files.write_report(folder / name, papers, findings)
+    if feedback:
+        files.write_feedback(folder, papers, marked, format, jobs, progress)
+    return MarkResult(
+        folder,
+        manifest.exam.cover.marks,
+        scripts,
+        tuple(queries),
+        findings,
+        len(feedback),
+        tuple(folder / each for each in (files.MARKS, files.QUERIES, name, files.RECORD)),
+        (*read.notes, *kept),
+    )
+
+
+def _marked(marker: Marker, row: tuple[Sitting, Response]) -> tuple[Script, list[Query]]:
+    return marker.script(*row)
+
+
+def _whole_class(
+    manifest: Manifest, marked: Sequence[Script], queries: Sequence[Query]
+) -> tuple[Script, ...]:
+    """A student whose row waits for its sitting to be named was not absent."""
+    found = {script.id: script for script in marked}
+    waiting = {query.id for query in queries if query.kind == "sitting"}
+    out_of = Decimal(manifest.exam.cover.marks)
+
+    def unmarked(student: Sitting) -> Script:
+        if student.id in waiting:
+            return Script(student.id, student.name, student.sitting, "incomplete", None, out_of)
+        return Script(student.id, student.name, student.sitting, "absent")
+
+    return tuple(found.get(student.id) or unmarked(student) for student in manifest.students)

@@ -1,0 +1,1 @@
+"""From typed answers and a manifest to verdicts, totals, feedback and a class report."""

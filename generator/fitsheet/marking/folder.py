@@ -1,0 +1,201 @@
+"""The files of a marking folder.
+
+marking.json is written first and names the rest, so a later run knows which files are its own
+to replace, however the earlier one ended.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+from os.path import lexists
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from fitsheet.errors import InputError
+from fitsheet.issued.manifest import Sitting
+from fitsheet.issued.papers import Papers
+from fitsheet.marking.report import Report
+from fitsheet.marking.results import MarkedAnswer, MarkedQuestion, Query, Script, Written, figure
+from fitsheet.paper import Paper
+from fitsheet.parallel import spread
+from fitsheet.saving import make_folder, save, unused
+from fitsheet.writers.formats import rendered
+from fitsheet.writers.spreadsheet import csv_bytes
+
+RECORD, MARKS, QUERIES = "marking.json", "marks.csv", "to-check.csv"
+_PAGE = re.compile(r"(?:report|feedback/[^/\\]+)\.(?:pdf|html)")
+
+
+class Feedback(Struct, frozen=True):
+    """One student's page: their own paper with its solutions, and their marks by label."""
+
+    paper: Paper
+    script: Script
+    questions: dict[str, MarkedQuestion]
+    marked: dict[str, MarkedAnswer | Written]
+
+
+class _Record(Struct):
+    """`quiz` tells one quiz from another, and `tables` has a digest of each CSV file."""
+
+    quiz: str
+    tables: dict[str, str]
+    pages: list[str]
+
+
+def page_name(sitting: Sitting, format: str) -> str:
+    return f"feedback/{sitting.file}.{format}"
+
+
+def write_marks(
+    folder: Path,
+    papers: Papers,
+    responses: Path,
+    scripts: Sequence[Script],
+    queries: Sequence[Query],
+    pages: Sequence[str],
+) -> list[str]:
+    """Clear out an earlier marking, and write all but the `pages`. Returns notes."""
+    manifest = papers.manifest
+    tables = {
+        MARKS: csv_bytes(_mark_rows(papers, scripts)),
+        QUERIES: csv_bytes(_query_rows(queries)),
+    }
+    quiz = _digest(f"{manifest.seed}/{manifest.exam.name}".encode())
+    notes = _clear(folder, quiz, responses, [*tables, *pages])
+    record = {
+        "quiz": quiz,
+        "out_of": manifest.exam.cover.marks,
+        "students": [_entry(script) for script in scripts],
+        "to_check": queries,
+        "tables": {name: _digest(content) for name, content in tables.items()},
+        "pages": pages,
+    }
+    save(folder / RECORD, msgspec.json.Encoder(decimal_format="number").encode(record) + b"\n")
+    for name, content in tables.items():
+        save(folder / name, content)
+    return notes
+
+
+def write_report(target: Path, papers: Papers, report: Report) -> None:
+    save(target, rendered(report, "marking/report", target.suffix[1:], papers.manifest.templates))
+
+
+def write_feedback(
+    folder: Path,
+    papers: Papers,
+    marked: Sequence[tuple[Sitting, Script]],
+    format: str,
+    jobs: int | None,
+    progress: bool,
+) -> None:
+    title = "Writing feedback" if progress else ""
+    least = 2 if format == "pdf" else 10
+    list(spread(partial(_write_page, folder, papers, format), marked, jobs, title, least))
+
+
+def _write_page(folder: Path, papers: Papers, format: str, pair: tuple[Sitting, Script]) -> None:
+    sitting, script = pair
+    feedback = Feedback(
+        papers.paper(sitting),
+        script,
+        {question.label: question for question in script.questions},
+        {item.label: item for question in script.questions for item in question.items},
+    )
+    page = rendered(feedback, "marking/feedback", format, papers.manifest.templates)
+    save(folder / page_name(sitting, format), page)
+
+
+def _clear(folder: Path, quiz: str, responses: Path, wanted: Sequence[str]) -> list[str]:
+    """Nothing is removed until everything is known to be ours."""
+    make_folder(folder)
+    earlier = _Record(quiz, {}, [])
+    ours: set[str] = set()
+    with suppress(FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
+        earlier = msgspec.json.decode((folder / RECORD).read_bytes(), type=_Record)
+        ours = {RECORD, MARKS, QUERIES, *filter(_PAGE.fullmatch, earlier.pages)}
+    if earlier.quiz != quiz:
+        raise InputError(f"{folder} holds the marks of another quiz. Choose another --out.")
+    for name in (RECORD, *wanted):
+        path = folder / name
+        if path.exists() and path.samefile(responses):
+            raise InputError(f"{path}: the results would replace these responses. Rename the file.")
+        if name not in ours and lexists(path):
+            raise InputError(
+                f"{path} was not written by fitsheet, and would be replaced. "
+                "Move it, or choose another --out."
+            )
+    notes = []
+    for name in sorted(ours - {RECORD}):
+        path = folder / name
+        digest = earlier.tables.get(name)
+        if digest and path.exists() and _digest(path.read_bytes()) != digest:
+            kept = path.rename(unused(folder, f"{path.stem}-edited", path.suffix))
+            notes.append(f"{name} had been changed by hand, and is kept as {kept.name}.")
+        path.unlink(missing_ok=True)
+    with suppress(OSError):
+        (folder / "feedback").rmdir()
+    return notes
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _entry(script: Script) -> dict[str, object]:
+    return {
+        "id": script.id,
+        "name": script.name,
+        "sitting": script.sitting,
+        "status": script.status,
+        "total": _number(script.total),
+        "not_yet_marked": _number(script.unmarked),
+        "answers": script.answers,
+        "written": [part for question in script.questions for part in question.written],
+        "not_counted": [question.label for question in script.questions if not question.counted],
+    }
+
+
+def _number(marks: Decimal | None) -> Decimal | None:
+    return None if marks is None else Decimal(figure(marks))
+
+
+def _mark_rows(papers: Papers, scripts: Sequence[Script]) -> Iterator[tuple[str, ...]]:
+    labels, out_of = list(papers.columns()), str(papers.manifest.exam.cover.marks)
+    resits = bool(papers.manifest.earlier)
+    yield (
+        "id",
+        "name",
+        *labels,
+        "total",
+        "out_of",
+        "not_yet_marked",
+        "status",
+        *["sitting"] * resits,
+    )
+    for script in scripts:
+        cells = {
+            item.label: figure(item.marks) if question.counted else "n/a"
+            for question in script.questions
+            for item in question.items
+        }
+        yield (
+            script.id,
+            script.name,
+            *(cells.get(label, "") for label in labels),
+            figure(script.total),
+            out_of,
+            "" if script.status == "absent" else figure(script.unmarked),
+            script.status,
+            *[str(script.sitting)] * resits,
+        )
+
+
+def _query_rows(queries: Sequence[Query]) -> Iterator[tuple[str, ...]]:
+    yield "kind", "row", "id", "label", "what"
+    yield from ((q.kind, str(q.row), q.id, q.label, q.text) for q in queries)

@@ -1,0 +1,267 @@
+"""The verdicts on one student's answers to one question."""
+
+from collections.abc import Iterator, Mapping, Set
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from gmpy2 import mpq
+from msgspec import structs
+
+from fitsheet.exact.irrational import Number, Rational
+from fitsheet.exact.rounding import half_unit, plain, printed
+from fitsheet.formula.parse import names
+from fitsheet.issued.manifest import IssuedAnswer, IssuedQuestion
+from fitsheet.issued.papers import Papers
+from fitsheet.marking.follow import (
+    Carried,
+    Own,
+    Standing,
+    bar,
+    follows,
+    is_made_up,
+    used,
+    worked_by,
+)
+from fitsheet.marking.results import MarkedAnswer, Verdict
+from fitsheet.marking.alternatives import Way
+from fitsheet.readers.typed import Typed, read_choice, read_number
+from fitsheet.work.answers import LETTERS, is_possible
+from fitsheet.work.bands import answer_places, rework
+from fitsheet.work.blueprint import SlipPlan, Target
+from fitsheet.work.question import answers
+from fitsheet.work.values import Working
+from fitsheet.work.wording import Wording
+
+ROUNDING = "rounding"
+_FOREIGN = "numbers that are not those of this paper"
+
+
+def is_right(key: IssuedAnswer, value: Rational) -> bool:
+    return bool(key.low and mpq(key.low) <= value <= mpq(key.high))
+
+
+class Judge:
+    """Goes through the answers in the order of the working, keeping what the student carries.
+
+    `typed` has the text of each answer by label. `foreign` are the labels whose answers are
+    another student's, from which nothing may follow.
+    """
+
+    def __init__(
+        self,
+        papers: Papers,
+        issued: IssuedQuestion,
+        ways: Mapping[str, tuple[Way, ...]],
+        typed: Mapping[str, str],
+        foreign: Set[str] = frozenset(),
+    ) -> None:
+        self._papers, self._issued, self._ways = papers, issued, ways
+        self._typed, self._foreign = typed, foreign
+        self._blueprint = papers.blueprints[issued.label]
+        self._own: dict[str, Carried] = {}
+        # What named slips gave in steps that have no answer box.
+        self._unseen: dict[str, Carried] = {}
+
+    @cached_property
+    def _working(self) -> Working:
+        """Only a question with a wrong answer is ever worked."""
+        return self._papers.working(self._issued)
+
+    def verdicts(self) -> tuple[MarkedAnswer, ...]:
+        found, doubtful = {}, {}
+        for key in self._issued.answers:
+            text = self._typed.get(key.label, "")
+            if not text:
+                found[key.label] = self._marked(key, "blank")
+            elif not key.low:
+                found[key.label] = self._choice(key, text)
+            elif len((read := read_number(text)).readings) != 1:
+                found[key.label] = self._unreadable(key, read)
+            elif not read.percent and is_right(key, read.readings[0]):
+                found[key.label] = self._marked(key, "correct")
+                self._carry(key, read, "right")
+            else:
+                doubtful[key.quantity] = key, read
+        for key, read in (doubtful[name] for name in self._ways if name in doubtful):
+            found[key.label] = self._number(key, read)
+        return tuple(found[key.label] for key in self._issued.answers)
+
+    def _marked(self, key: IssuedAnswer, verdict: Verdict, **more: Any) -> MarkedAnswer:
+        earned = key.marks if verdict in ("correct", "follow-through") else 0
+        marks = None if verdict == "unreadable" else Decimal(earned)
+        text = self._typed.get(key.label, "")
+        return MarkedAnswer(key.label, verdict, marks, key.marks, text, **more)
+
+    def _unreadable(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer:
+        if not read.readings:
+            return self._marked(key, "unreadable", why="This cannot be read as one number.")
+        either = " or ".join(
+            plain(value) + " (which is right)" * is_right(key, value) for value in read.readings
+        )
+        return self._marked(key, "unreadable", why=f"This could mean {either}.")
+
+    def _choice(self, key: IssuedAnswer, text: str) -> MarkedAnswer:
+        letter = read_choice(text, LETTERS)
+        if letter == key.printed:
+            return self._marked(key, "correct")
+        worked = answers(self._working, self._issued.label, key.quantity in self._ways)
+        options = next(answer.options for answer in worked if answer.label == key.label)
+        chosen = next((option for option in options if option.letter == letter), None)
+        if chosen is None:
+            why = f"This is not one letter from A to {options[-1].letter}."
+            return self._marked(key, "unreadable", why=why)
+        verdict: Verdict = "slip" if chosen.slip else "wrong"
+        return self._marked(key, verdict, slip=chosen.slip, why=chosen.feedback)
+
+    def _number(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer:
+        meanings = self._meanings(key.quantity, read)
+        if right := next((m for m in meanings if is_right(key, m.readings[0])), None):
+            self._carry(key, right, "right")
+            return self._marked(key, "correct")
+        for meaning in meanings:
+            if marked := self._explained(key, meaning):
+                return marked
+        self._carry(key, meanings[0], "unexplained")
+        possible = is_possible(self._working, key.quantity, meanings[0].readings[0])
+        return self._marked(key, "wrong", why="" if possible else self._impossible(key))
+
+    def _meanings(self, name: str, read: Typed) -> list[Typed]:
+        """What the figures may stand for, given that a share is often written in per cent."""
+        (value,), places = read.readings, read.places or 0
+        if read.percent:
+            figures = Typed((value * 100,), places - 2)
+            if self._blueprint.quantities[name].percent:
+                return [figures]
+            return [read] if self._is_share(name) else [figures, read]
+        if abs(value) > 1 and self._is_share(name):
+            return [read, Typed((value / 100,), places + 2)]
+        return [read]
+
+    def _is_share(self, name: str) -> bool:
+        working = self._working
+        return is_possible(working, name, mpq(1, 2)) and not is_possible(working, name, mpq(2))
+
+    def _explained(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
+        """Follow-through comes before slips: from a slope of the wrong sign, the intercept that
+        follows is the very number that the slip of adding would give.
+        """
+        value, target = read.readings[0], self._ways[key.quantity][0].target
+        everything: list[Own] = [self._own | self._unseen] if self._unseen else []
+        everything.append(self._own)
+        right = {name: c for name, c in self._own.items() if c.standing == "right"}
+        withheld = None
+        for working, way, own in self._routes(key.quantity, everything):
+            if _wrong(own) and (result := follows(working, way, own, value)) is not None:
+                if not (reason := self._barred(way, own)):
+                    self._carry(key, read, "explained")
+                    return self._followed(key, own, result)
+                withheld = withheld or (reason, own)
+        if not withheld and (slipped := self._slip(key, read, target, [*everything, right])):
+            return slipped
+        for working, way, own in self._routes(key.quantity, [right]):
+            # The key's own way from the true values is what the stored band has already judged.
+            if (own or way is not target) and follows(working, way, own, value) is not None:
+                self._carry(key, read, "right")
+                why = "It differs from the key only through rounding along the way."
+                return self._marked(key, "correct", why=why)
+        if withheld:
+            reason, own = withheld
+            # Two honest mistakes bar this answer alone; a trivial value spoils all that follows.
+            self._carry(key, read, "unexplained", next((c.bar for c in own.values() if c.bar), ""))
+            why = f"It follows from {_listed(own)}, but there is no follow-through from {reason}."
+            return self._marked(key, "wrong", why=why, follows=_wrong(own))
+        return self._too_rough(key, read)
+
+    def _routes(self, name: str, worlds: list[Own]) -> Iterator[tuple[Working, Target, Own]]:
+        for way in self._ways[name]:
+            if working := worked_by(self._working, way):
+                for own in _distinct(way.target, worlds):
+                    yield working, way.target, own
+
+    def _barred(self, target: Target, own: Own) -> str:
+        if reason := next((carried.bar for carried in own.values() if carried.bar), ""):
+            return reason
+        if is_made_up(self._working, target, own):
+            return "several unexplained values alone"
+        return ""
+
+    def _followed(self, key: IssuedAnswer, own: Own, result: Number) -> MarkedAnswer:
+        shown = printed(result, answer_places(result, self._blueprint.places(key.quantity)))
+        why = f"Worked correctly from your {_listed(own)}, which leads to {shown}."
+        if not is_possible(self._working, key.quantity, result):
+            why += f" {self._impossible(key)} That was a sign of the earlier mistake."
+        return self._marked(key, "follow-through", why=why, follows=_wrong(own))
+
+    def _impossible(self, key: IssuedAnswer) -> str:
+        return f"${self._blueprint.quantities.symbol(key.quantity)}$ can never have this value."
+
+    def _slip(
+        self, key: IssuedAnswer, read: Typed, target: Target, worlds: list[Own]
+    ) -> MarkedAnswer | None:
+        working = self._working
+        for world in worlds if target.slips else ():
+            for slip in target.slips:
+                own = _for_slip(target, slip, world)
+                if any(carried.bar for carried in own.values()):
+                    continue
+                if follows(working, target, own, read.readings[0], slip) is None:
+                    continue
+                self._carry(key, read, "explained")
+                if slip.at != target.name:
+                    values = {name: carried.value for name, carried in own.items()}
+                    value = rework(working, target, values, {}, slip)[slip.at]
+                    reason = bar(working, slip.at, value, "explained")
+                    self._unseen[slip.at] = Carried(key.label, value, "explained", bar=reason)
+                why = Wording(working).rich(slip.feedback, f"quantity.{slip.id}")
+                return self._marked(key, "slip", slip=slip.id, why=why, follows=_wrong(own))
+            if not _wrong(world):
+                break
+        return None
+
+    def _too_rough(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
+        """The right value to fewer places than were asked for, if two figures of it are left."""
+        value, asked = read.readings[0], self._blueprint.places(key.quantity)
+        places = read.places
+        if places is None or not 0 <= places < asked or abs(value) * 10**places < 10:
+            return None
+        if not mpq(key.low) - half_unit(places) < value < mpq(key.high) + half_unit(places):
+            return None
+        self._carry(key, read, "explained")
+        why = "It is rounded too far: give the decimal places shown at the answer box."
+        return self._marked(key, "slip", slip=ROUNDING, why=why)
+
+    def _carry(self, key: IssuedAnswer, read: Typed, standing: Standing, reason: str = "") -> None:
+        name, value = key.quantity, read.readings[0]
+        places = self._blueprint.places(name)
+        is_exact = read.places is None or not places or str(value) == key.exact
+        slack = mpq(0) if is_exact else half_unit(max(places, read.places or 0))
+        carried = Carried(key.label, value, standing, slack)
+        if standing != "right":
+            reason = reason or bar(self._working, name, value, standing)
+            foreign = _FOREIGN if key.label in self._foreign else ""
+            carried = structs.replace(carried, bar=reason or foreign)
+        self._own[name] = carried
+
+
+def _distinct(target: Target, worlds: list[Own]) -> Iterator[Own]:
+    seen: list[Own] = []
+    for world in worlds:
+        if (own := used(target, world)) not in seen:
+            seen.append(own)
+            yield own
+
+
+def _for_slip(target: Target, slip: SlipPlan, world: Own) -> Own:
+    """The student's values that the right formula uses, and those that only the slip does."""
+    wanted = {*names(slip.formula), *(name for step in slip.extra for name in step.inputs)}
+    others = {n: world[n] for n in wanted.intersection(world, target.earlier)}
+    return {n: c for n, c in (used(target, world) | others).items() if n != slip.at}
+
+
+def _wrong(own: Own) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(c.label for c in own.values() if c.standing != "right"))
+
+
+def _listed(own: Own) -> str:
+    return " and ".join(_wrong(own))
