@@ -38,6 +38,11 @@ def is_possible(working: Working, name: str, value: Value) -> bool:
         raise DeclarationError(key, str(error)) from None
 
 
+def is_share(working: Working, name: str) -> bool:
+    """Whether the quantity is a share of a whole, as R² is, and so may be written in per cent."""
+    return is_possible(working, name, mpq(1, 2)) and not is_possible(working, name, mpq(2))
+
+
 def bands(working: Working, target: Target) -> tuple[Band, list[tuple[SlipPlan, Band]]]:
     """The right band, and that of each slip that can be told from it and from the others."""
     right = band(working, target)

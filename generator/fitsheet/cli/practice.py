@@ -1,0 +1,33 @@
+"""The command that makes the practice page."""
+
+from typing import Any
+
+import click
+
+import fitsheet
+from fitsheet.cli import options
+from fitsheet.cli.options import counted
+
+
+@click.command()
+@options.topics
+@options.seed
+@options.out
+@options.notation
+@options.method
+@options.numbers
+@options.bank
+@options.templates
+@options.jobs
+def practice(**given: Any) -> None:
+    """A practice page that checks each step.
+
+    It is one HTML file to post for the class, and works offline and on a phone.
+    `fitsheet list` names the topics.
+    """
+    made = fitsheet.practice(**given, progress=options.watched())
+    click.echo(
+        f"{made.file}: {counted(len(made.topics), 'topic')}, "
+        f"{counted(made.questions, 'question')}, {counted(made.variants, 'variant')}. "
+        f"To make it again: --seed {made.seed}"
+    )
