@@ -1,12 +1,12 @@
 {# One Canvas item: an `answer` of the last of `parts` or, without one, their written marks.
    `alone` says that it is the whole question. `html` readies HTML and keeps its pictures. #}
-{% from "export/blocks.html" import show, heading, precision, solution, legend %}
+{% from "export/blocks.html" import show, prompt, precision, solution, legend %}
 {% set options = answer.options if answer else () %}
 {% set asked %}
-{{ show(question.intro) }}
+{{ once(show, question.intro) }}
 {%- if not answer %}
 {% for part in parts %}
-{{ heading(part, part.written or none) }}{{ show(part.prompt) }}
+{{ once(prompt, part.letter, part.prompt, part.written) }}
 {%- if not part.written and part.letter %}
 <p><i>For reference only: this part earns no marks here.</i></p>
 {% elif part.answers %}
@@ -18,11 +18,11 @@
 <blockquote>
 <p><i>The earlier parts, for reference only:</i></p>
 {% for part in parts[:-1] %}
-{{ heading(part) }}{{ show(part.prompt) }}
+{{ once(prompt, part.letter, part.prompt) }}
 {%- endfor %}
 </blockquote>
 {% endif %}
-{{ heading(parts[-1]) }}{{ show(parts[-1].prompt) }}
+{{ once(prompt, parts[-1].letter, parts[-1].prompt) }}
 {%- if accepted %}
 <p><b>Enter {{ "" if alone else "only " }}</b>{{ (("10^{%d} \\times (%s)" % (accepted.power, answer.symbol)) if accepted.power else answer.symbol) | maths }} ({{ precision(accepted.places) }}).</p>
 <p><small>{{ how_to_answer }}</small></p>
@@ -33,11 +33,10 @@
 {% endif %}
 {% endset %}
 {% set feedback %}
-{% if answer %}
-{{ solution(parts[:-1] | selectattr("answers") | list + [parts[-1]]) }}
-{%- else %}
-{{ solution(parts, true) }}{{ legend() }}
-{%- endif %}
+{% for part in parts if part.answers or not answer %}
+{{ once(solution, part, not answer and part.written > 0) }}
+{%- endfor %}
+{{ "" if answer else legend() }}
 {% endset %}
 <item ident="{{ ident }}" title="{{ name }}">
 <itemmetadata><qtimetadata>

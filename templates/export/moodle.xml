@@ -1,6 +1,6 @@
 {# One element of a Moodle file, by `kind`. `text` wraps plain text, and `field` HTML with its
-   pictures. `blank` gives the cloze blank of an answer. #}
-{% from "export/blocks.html" import show, heading, precision, solution, legend %}
+   pictures. `blank` gives the cloze blank of an answer, and `once` calls a macro and keeps its output. #}
+{% from "export/blocks.html" import show, prompt, precision, solution, legend %}
 {% if kind == "category" %}
 <question type="category"><category>{{ text(path) }}</category></question>
 {% elif kind == "description" %}
@@ -25,7 +25,7 @@
 {% endif %}
 {{ show(question.intro) }}
 {%- for part in parts %}
-{{ heading(part, part.marks) }}{{ show(part.prompt) }}
+{{ once(prompt, part.letter, part.prompt, part.marks) }}
 {%- if kind == "cloze" %}
 {% for answer in part.answers %}
 {% for option in answer.options %}
@@ -53,7 +53,7 @@
 {% if kind == "written" %}
 {% set feedback %}<p>The model answers are in the solution to {{ label }}.</p>{% endset %}
 {% else %}
-{% set feedback = solution(parts, kind == "cloze" and written) %}
+{% set feedback %}{% for part in parts %}{{ once(solution, part, kind == "cloze") }}{% endfor %}{% endset %}
 {% endif %}
 <generalfeedback format="html">{{ field(feedback) }}</generalfeedback>
 <defaultgrade>{{ marks }}</defaultgrade>
@@ -70,7 +70,7 @@
 <p><b>The model answers for this student’s numbers are in the feedback to {{ label }}, in their attempt.</b> Below is the scheme on the numbers of variant 001. Only the marks in brackets are given here; the boxes have had theirs.</p>
 {{ show(question.intro) }}
 {% endif %}
-{{ solution(parts | selectattr("written") | list, true) }}{{ legend() }}
+{% for part in parts if part.written %}{{ once(solution, part, true) }}{% endfor %}{{ legend() }}
 {% endset %}
 <responseformat>editor</responseformat>
 <responserequired>0</responserequired>

@@ -55,13 +55,16 @@ def _moodle(made: "ExportResult") -> Iterator[str]:
         'To import: open the course\'s question bank, choose Import and "Moodle XML format", and '
         "upload the file. Then make a quiz, and add one random question from each of these "
         "categories, in order. Moodle gives each 1 mark, so type in the marks shown: "
-        f"{', '.join(names)}. Set the maximum grade to {made.marks}, and the dates and time limit."
+        f"{', '.join(names)}. Set the maximum grade to {made.marks}, and the dates and time limit. "
+        'Keep "Deferred feedback", and under "Review options" show feedback and right answers '
+        "only after the quiz is closed."
     )
     if any(pool.name != pool.question for pool in made.pools):
         yield (
             'A "written" category has one essay, where students write about the numbers that they '
-            "drew in the question before it. Keep the two on one page, and do not shuffle. You mark "
-            "the essays; each student's model answers are in their attempt, under that question."
+            "drew in the question before it. Keep the two on one page, and do not shuffle. You "
+            "mark the essays; each student's model answers are in their attempt, under that "
+            "question."
         )
     if spare := _spare(made):
         yield (
@@ -86,8 +89,8 @@ def _canvas(made: "ExportResult") -> Iterator[str]:
     ):
         more = " A student must work each from the start, so allow much more time than on paper."
         yield (
-            "Canvas takes one answer an item and cannot link its draws. Each answer is therefore an "
-            f"item with data of its own, and so are the written parts, in: {', '.join(split)}."
+            "Canvas takes one answer an item and cannot link its draws. Each answer is therefore "
+            f"an item with data of its own, and so are the written parts, in: {', '.join(split)}."
             f"{more * (made.variants > 1)}"
         )
     if spare := _spare(made):

@@ -1,4 +1,4 @@
-"""`fitsheet export`: an exam as a file for Moodle or Canvas, with many variants of each question."""
+"""`fitsheet export`: an exam for Moodle or Canvas, with many variants of each question."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,13 +14,13 @@ from fitsheet.errors import InputError
 from fitsheet.exam.choose import PRECISION
 from fitsheet.exam.layout import Layout
 from fitsheet.exam.pattern import Pattern, find_exam, own_bank, read_pattern
-from fitsheet.issued.issue import fresh_seed, issue, start
+from fitsheet.issued.issue import fresh_seed, issue, numbered, start
 from fitsheet.issued.manifest import Sitting, encode
 from fitsheet.issued.papers import Papers
 from fitsheet.jobs.library import Location, one_of, opened, overrides, own_templates
 from fitsheet.lms import canvas, moodle
 from fitsheet.lms.pools import Entry, Pool, Quiz, Store
-from fitsheet.paper import Question, Student
+from fitsheet.paper import Question
 from fitsheet.parallel import spread
 from fitsheet.saving import replacing
 
@@ -84,7 +84,7 @@ def export(
             _instructions(layout, read_pattern(find_exam(name, library))),
             manifest.templates,
         )
-        students = [(Student(f"S{number:03}"), 1) for number in range(1, variants + 1)]
+        students = [(student, 1) for student in numbered(variants)]
         sittings = issue(papers, students, jobs, progress)
         pools = _fill(store, writer.entries, quiz, papers, sittings, jobs, progress)
         with replacing(target) as draft:
@@ -157,10 +157,10 @@ def _variant(
     quiz: Quiz,
     papers: Papers,
     first: tuple[Question, ...],
-    numbered: tuple[int, Sitting],
+    variant: tuple[int, Sitting],
 ) -> list[tuple[str, bool, Entry]]:
     """A paper's entries, each with its question's label and whether that differs from `first`."""
-    number, sitting = numbered
+    number, sitting = variant
     return [
         (question.label, question != original, entry)
         for question, original in zip(papers.paper(sitting).questions, first, strict=True)

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from fitsheet.errors import InputError
-from fitsheet.lms.fragments import MEDIUM, finished, xml_bytes
+from fitsheet.lms.fragments import filled, finished
 from fitsheet.lms.pools import (
     HOW_TO_ANSWER,
     Entry,
@@ -26,7 +26,6 @@ from fitsheet.lms.pools import (
     written_marks,
 )
 from fitsheet.paper import Answer, Question
-from fitsheet.writers.environment import render
 
 SUFFIX = ".zip"
 _COMMENT = b"fitsheet export"
@@ -120,7 +119,7 @@ def write(target: Path, quiz: Quiz, pools: Sequence[Pool], store: Store) -> None
     banks = {_ident(quiz, pool.name): pool for pool in pools if pool.spare}
     pictures = sorted(store.files)
 
-    def filled(kind: str, inside: Iterable[Pool] = (), **context: object) -> Iterator[bytes]:
+    def pieces(kind: str, inside: Iterable[Pool] = (), **context: object) -> Iterator[bytes]:
         first, *rest = _render(quiz, kind, entries=_ENTRIES, **context).split(_ENTRIES.encode())
         yield first
         for pool, after in zip(inside, rest, strict=False):
@@ -128,22 +127,22 @@ def write(target: Path, quiz: Quiz, pools: Sequence[Pool], store: Store) -> None
             yield after
 
     contents: dict[str, Iterable[bytes]] = {
-        "imsmanifest.xml": filled("manifest", ident=ident, banks=banks, pictures=pictures),
-        f"{ident}/{ident}.xml": filled("assessment", groups.values(), ident=ident, groups=groups),
-        f"{ident}/assessment_meta.xml": filled("meta", ident=ident, html=_description),
+        "imsmanifest.xml": pieces("manifest", ident=ident, banks=banks, pictures=pictures),
+        f"{ident}/{ident}.xml": pieces("assessment", groups.values(), ident=ident, groups=groups),
+        f"{ident}/assessment_meta.xml": pieces("meta", ident=ident, html=_description),
     }
     for id, pool in banks.items():
-        contents[f"non_cc_assessments/{id}.xml.qti"] = filled("bank", [pool], ident=id, pool=pool)
+        contents[f"non_cc_assessments/{id}.xml.qti"] = pieces("bank", [pool], ident=id, pool=pool)
     contents |= {f"plots/{name}": [store.files[name]] for name in pictures}
     with ZipFile(target, "w") as archive:
         archive.comment = _COMMENT
-        for name, pieces in contents.items():
+        for name, content in contents.items():
             # The date is ZipInfo's own, 1980, so that the same seed gives the same bytes.
             member = ZipInfo(name)
             member.compress_type, member.create_system = ZIP_DEFLATED, 3
             member.external_attr = 0o644 << 16
             with archive.open(member, "w") as file:
-                file.writelines(pieces)
+                file.writelines(content)
 
 
 def is_export(path: Path) -> bool:
@@ -164,5 +163,5 @@ def _ident(quiz: Quiz, name: str) -> str:
 
 
 def _render(quiz: Quiz, kind: str, **context: object) -> bytes:
-    template = "export/canvas-item.xml" if kind == "item" else "export/canvas-package.xml"
-    return xml_bytes(render(template, MEDIUM, quiz.templates, kind=kind, quiz=quiz, **context))
+    template = "canvas-item.xml" if kind == "item" else "canvas-package.xml"
+    return filled(template, quiz.templates, kind=kind, quiz=quiz, **context)

@@ -6,17 +6,19 @@ and `finished` hides from the system whatever in it would be taken for a command
 
 import re
 from base64 import b64decode, b64encode
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from hashlib import sha256
 
 from markupsafe import escape
 from msgspec import Struct
 
 from fitsheet.paper import Latex, Plot
-from fitsheet.writers.environment import Medium, Templates
+from fitsheet.writers.environment import Medium, Templates, render
 
 _DATA = "data:image/png;base64,"
 # Braces make cloze blanks, @@ names a file, and Moodle shows (h), (n) and (y) as emoticons.
-_SPECIAL = r"[{}\\$`]|@(?=@)|\((?=[hny]\))"
+_SPECIAL = r"\{|\}|\\|\$|`|@(?=@)|\((?=[hny]\))"
 _TOKEN = re.compile(
     rf'<tex>(.*?)</tex>|<raw>(.*?)</raw>|<img src="{_DATA}([^"]*)"([^>]*)>|{_SPECIAL}', re.S
 )
@@ -60,15 +62,19 @@ def _entity(match: re.Match[str]) -> str:
     return f"&#{ord(match[0])};"
 
 
-def xml_bytes(xml: str) -> bytes:
-    r"""XML cannot hold most control characters, so each becomes its visible symbol.
-
-    >>> xml_bytes("a\x07").decode()
-    'a␇'
-    """
-    return _UNWRITABLE.sub(lambda m: chr(0x2400 + ord(m[0])) if m[0] < " " else "�", xml).encode()
+def filled(template: str, templates: Templates, **context: object) -> bytes:
+    """A template of XML. The few characters that XML cannot hold become U+FFFD."""
+    xml = render(f"export/{template}", MEDIUM, templates, once=_once, **context)
+    return _UNWRITABLE.sub("\ufffd", xml).encode()
 
 
+@lru_cache(maxsize=256)
+def _once(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, kept: the same parts recur from item to item and variant to variant."""
+    return macro(*arguments)
+
+
+@lru_cache(maxsize=1024)
 def tex(latex: Latex, display: bool = False) -> str:
     r"""A formula for MathJax, which shows the escapes inside \text as they are typed.
 

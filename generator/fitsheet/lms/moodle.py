@@ -8,12 +8,13 @@ follows it as the place to write. Both are then about the same numbers.
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
 
 from fitsheet import markup
-from fitsheet.lms.fragments import MEDIUM, finished, tex, xml_bytes
+from fitsheet.lms.fragments import filled, finished, tex
 from fitsheet.lms.pools import (
     HOW_TO_ANSWER,
     Entry,
@@ -26,7 +27,6 @@ from fitsheet.lms.pools import (
 )
 from fitsheet.paper import Answer, Question, Rich
 from fitsheet.writers.display import counted, signed
-from fitsheet.writers.environment import render
 
 SUFFIX = ".xml"
 _OPENING = b'<?xml version="1.0" encoding="UTF-8"?>\n<!-- fitsheet export -->\n<quiz>\n'
@@ -78,9 +78,8 @@ def _category(quiz: Quiz, name: str) -> bytes:
 
 
 def _render(quiz: Quiz, kind: str, **context: object) -> bytes:
-    filled = render(
-        "export/moodle.xml",
-        MEDIUM,
+    return filled(
+        "moodle.xml",
         quiz.templates,
         kind=kind,
         quiz=quiz,
@@ -90,7 +89,6 @@ def _render(quiz: Quiz, kind: str, **context: object) -> bytes:
         blank=_blank,
         **context,
     )
-    return xml_bytes(filled)
 
 
 def _text(text: str) -> Markup:
@@ -129,6 +127,7 @@ def _band(low: str, high: str) -> str:
     return ":".join(map(digits, about_middle(low, high)))
 
 
+@lru_cache(maxsize=256)
 def _feedback(text: Rich) -> str:
     html = finished(markup.to_html(signed(text), tex)).html
     return f"#{html.translate(_IN_BLANK)}" if html else ""
