@@ -17,7 +17,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.woff2 import WOFF2FlavorData
 from fontTools.varLib.instancer import instantiateVariableFont
-from formula_glyphs import add_formula_glyphs, maths_characters
+from formula_glyphs import IN_PROSE, add_formula_glyphs, maths_characters
 
 from fitsheet.typeset.glyphs import FONTS, Metrics
 
@@ -92,10 +92,13 @@ def save(font: TTFont, stem: str, family: str, style: str = "Regular") -> str:
 
 
 def main() -> None:
-    prose = BASIC + SPACES + SMALL_FIGURES
+    prose = BASIC + SPACES + SMALL_FIGURES + IN_PROSE
     printed = static(SERIF, prose)
     measured = add_formula_glyphs(printed, TTFont(STIX))
-    maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0", [])
+    maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0\u2008", [])
+    # A browser drops the scripts of a letter that has a descender; TeX does not.
+    constants = maths["MATH"].table.MathConstants
+    constants.SubscriptBaselineDropMin.Value, constants.SuperscriptBaselineDropMax.Value = 0, 350
     save(maths, "maths", "Fitsheet Maths")
     save(static(SERIF, prose), "screen", "Fitsheet")
     save(static(SERIF, BASIC + SPACES, 650), "bold", "Fitsheet", "Bold")

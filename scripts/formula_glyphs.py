@@ -100,8 +100,9 @@ def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
     characters = [*symbols.ROLES, *symbols.PUNCTUATION, *symbols.ACCENTS, *ITALIC, *BOLD]
     sized = {c: _sizes(foundry, c) for c in characters if c not in symbols.GREEK + "∂"}
     sized |= {letter: sized[styled(letter, "italic")] for letter in symbols.GREEK + "∂"}
-    for character in IN_PROSE:
+    for character in (c for c in IN_PROSE if ord(c) not in font.getBestCmap()):
         foundry.map(character, foundry.copy(stix.getBestCmap()[ord(character)], character).code)
+    foundry.map(ruler.LATIN, foundry.blank("").code)
     # A space as wide as a full stop, for aligning decimals.
     foundry.map("\u2008", foundry.blank(" ", sized["."][0].width).code)
     for space, like in ("\u2007", "0"), ("\u2008", "."):

@@ -17,11 +17,19 @@ def pieces(atoms: tuple[Node, ...], digits: int, room: int) -> list[tuple[Node, 
     flat = tuple(part for atom in atoms for part in _flattened(atom, digits))
     if sum(_length(atom, digits) for atom in flat) <= _SHORT:
         return [flat]
-    found = []
+    found: list[tuple[Node, ...]] = []
     for link in _cut(flat, fine=False):
         long = sum(_length(atom, digits) for atom in link) > room
-        found += _cut(link, fine=True) if long else [link]
+        first, *rest = _cut(link, fine=True) if long else [link]
+        # A short left-hand side stays with its relation.
+        if found and first[0].role == "relation" and _is_subject(found[-1], digits):
+            first = found.pop() + first
+        found += [first, *rest]
     return found
+
+
+def _is_subject(atoms: tuple[Node, ...], digits: int) -> bool:
+    return atoms[0].role != "relation" and sum(_length(atom, digits) for atom in atoms) <= 5
 
 
 def _cut(atoms: tuple[Node, ...], fine: bool) -> list[tuple[Node, ...]]:

@@ -80,7 +80,7 @@ def _element(node: Node, small: bool) -> str:
             return f"<mroot>{first}{rest[0]}</mroot>"
         case "accent":
             wide = node.children[0].kind not in ("letter", "upright")
-            accent = "‾" if wide and text == BAR else _SPACING_ACCENTS[text]
+            accent = text.replace(BAR, "‾") if wide else _SPACING_ACCENTS[text]
             mark = f'<mo stretchy="{str(wide).lower()}">{accent}</mo>'
             return f'<mover accent="true">{first}{mark}</mover>'
         case "fenced":

@@ -16,7 +16,7 @@ FENCES = "()[]{}|"
 HAT, BAR, TILDE, DOT = ACCENTS = tuple("\u0302\u0304\u0303\u0307")
 
 _CLASSES: dict[Role, str] = {
-    "plain": ascii_letters + digits + GREEK + GREEK_CAPITALS + "./|!?%&#$£€°′″∂∞…⋯□",
+    "plain": ascii_letters + digits + GREEK + GREEK_CAPITALS + "./|!?%&#$£€°′″∂ℓ∞…⋯□",
     "operator": LARGE,
     "binary": "+−±∓×⋅÷∗∘∪∩",
     "relation": "=<>≤≥≠≈∼≡∝≪≫∈∣:⊥→←⇒⇐⇔⟹⟺∴",

@@ -219,8 +219,8 @@ def _node(element: Element, words: list[Node]) -> Node:
         return Node("space", width.removesuffix("em") if width.endswith("em") else "-0.167")
     if tag == "mrow":
         row = _row([element] if len(element) and element[0].get("fence") else element, words)
-        alone = len(row.children) == 1 and row.children[0].role == "plain"
-        return row.children[0] if alone else row
+        # Braces take the spacing from what they hold, as in 1{,}000.
+        return replace(row.children[0], role="plain") if len(row.children) == 1 else row
     if tag == "mstyle":
         style = "display" if element.get("displaystyle") == "true" else "text"
         return Node("style", style, (_row(element, words),))
@@ -239,7 +239,7 @@ def _node(element: Element, words: list[Node]) -> Node:
     below = NOTHING if tag in ("msup", "mover") else others[0]
     above = NOTHING if tag in ("msub", "munder") else others[-1]
     kind: Literal["scripts", "limits"] = "scripts" if tag.startswith("ms") else "limits"
-    if above.text in ("′", "″", "∘") or (above.children and above.children[0].text == "∘"):
+    if above.kind == "symbol" and above.text in "′″∘":
         # These marks are drawn raised already.
         mark = Node("symbol", above.text if above.text in ("′", "″") else "°")
         base = first if below is NOTHING else Node(kind, "", (first, below, NOTHING))
@@ -254,6 +254,8 @@ def _token(element: Element) -> Node:
         if text.isdigit() and int(text) >= _HOLE:
             return Node("hole", str(int(text) - _HOLE))
         return Node("number", text)
+    if not text:
+        return Node("row")
     if text in _FUNCTIONS:
         return Node("upright", text, role="operator")
     plain = text if text in ROLES else unicodedata.normalize("NFKC", text)

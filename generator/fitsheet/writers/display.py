@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
 
 from fitsheet import markup
-from fitsheet.paper import Answer, Latex, Line, MarkersPack, Paper, Rich, Student, Table
+from fitsheet.paper import Answer, Latex, Line, MarkersPack, Paper, Rich, Table
 
 _FIGURE, _STOP = "\u2007", "\u2008"
 _DECIMAL = re.compile(r"(?:[≈<] )?[-−]?[0-9]+(\.[0-9]+)?")
@@ -122,18 +123,30 @@ def scale(rows: Sequence[Sequence[Rich]], head: Sequence[Rich]) -> int:
     return min(100, 100 * (_ACROSS - 10) // sum(widths))
 
 
-def values(pack: MarkersPack) -> list[tuple[Sequence[Answer], list[tuple[Student, Any]]]]:
-    """The students' answers, as tables that each fit across a page."""
-    answers = [answer for question in pack.specimen.questions for answer in question.answers]
-    students = [student for student, _ in pack.rows]
-    rows = aligned([row for _, row in pack.rows])
-    if not rows:
+def values(pack: MarkersPack, legible: Callable[[str], str]) -> list[list[tuple[Rich, ...]]]:
+    """Each student's id, answers and name under a head, as tables that each fit across a page."""
+    labels = [answer.label for question in pack.specimen.questions for answer in question.answers]
+    if not (labels and pack.rows):
         return []
-    widest = max(max(map(len, row)) for row in [*rows, [answer.label for answer in answers]])
+    ids = ["Id", *(markup.escape(student.id) for student, _ in pack.rows)]
+    names = ["Name", *(markup.escape(_brief(legible(student.name))) for student, _ in pack.rows)]
+    rows = [labels, *aligned([row for _, row in pack.rows])]
+    # The type is smaller than that of the text, and there are no margins for marks.
+    room = 116 - max(map(len, ids)) - max(map(len, names))
+    starts, used = [0], 0
+    for index, column in enumerate(zip(*rows, strict=True)):
+        width = max(map(len, column)) + 2
+        if used and used + width > room:
+            starts, used = [*starts, index], 0
+        used += width
     return [
-        (answers[chosen], [(who, row[chosen]) for who, row in zip(students, rows, strict=True)])
-        for chosen in _shares(len(answers), _ACROSS // (widest + 1))
+        [(id, *row[start:end], name) for id, row, name in zip(ids, rows, names, strict=True)]
+        for start, end in pairwise([*starts, len(labels)])
     ]
+
+
+def _brief(name: str) -> str:
+    return name if len(name) <= 22 else name[:21] + "…"
 
 
 def _shares(count: int, most: int) -> list[slice]:
@@ -181,7 +194,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
         aligned,
         sideways,
         scale,
-        values,
         whose,
         counted,
         css_string,

@@ -9,6 +9,7 @@ import pydyf
 from fontTools.ttLib import TTFont
 
 from fitsheet.typeset.glyphs import metrics
+from fitsheet.typeset.ruler import LATIN
 from fitsheet.writers.tagging import target
 
 
@@ -51,7 +52,7 @@ def _describe(cmap: Any, texts: dict[int, str]) -> None:
 
 @cache
 def _private() -> dict[int, str]:
-    return {ord(glyph.code): glyph.text for glyph in metrics().glyphs}
+    return {ord(glyph.code): glyph.text for glyph in metrics().glyphs} | {ord(LATIN): ""}
 
 
 @lru_cache(maxsize=16)

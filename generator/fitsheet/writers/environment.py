@@ -1,8 +1,9 @@
 """Fill templates in Jinja2's sandbox, with a teacher's files laid over ours."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -29,6 +30,8 @@ Templates: TypeAlias = Mapping[str, str]
 BUILT_IN: Templates = MappingProxyType({})
 
 _OWN = "template "
+# A browser would start a line with the comma that follows a formula.
+_PUNCTUATED = re.compile(r"<math>(?:[^<]++|<(?!/math>))*+</math>[,.;:?)]+")
 
 
 class Medium(Struct, frozen=True):
@@ -112,7 +115,8 @@ def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environmen
 
     @lru_cache(maxsize=4096)
     def rich(text: Rich) -> Markup:
-        return Markup(markup.to_html(display.signed(text), lambda tex: medium.maths(tex, False)))
+        html = markup.to_html(display.signed(text), lambda latex: medium.maths(latex, False))
+        return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
 
     def cells(row: Iterable[Rich], tag: str = "td") -> Markup:
         return Markup("".join([f"<{tag}>{rich(cell)}</{tag}>" for cell in row]))
@@ -135,6 +139,7 @@ def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environmen
         plot=plot,
         ruled=ruled,
         legible=legible,
+        values=partial(display.values, legible=legible),
     )
     return sandbox
 

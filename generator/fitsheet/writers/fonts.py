@@ -6,15 +6,16 @@ from functools import cache
 
 from fitsheet.typeset.glyphs import FONTS, metrics
 
-# The family and style of each file.
+# The family and style of each file. What a bold face lacks comes from the regular one, which Pango
+# then calls bold too; at the same weight WeasyPrint would take the two for one font.
 _FACES = {
     "print": ("Fitsheet", ""),
     "screen": ("Fitsheet", ""),
-    "bold": ("Fitsheet", "font-weight:bold;"),
+    "bold": ("Fitsheet", "font-weight:600;"),
     "italic": ("Fitsheet", "font-style:italic;"),
     "maths": ("Fitsheet Maths", ""),
     "extended": ("Fitsheet Extended", ""),
-    "extended-bold": ("Fitsheet Extended", "font-weight:bold;"),
+    "extended-bold": ("Fitsheet Extended", "font-weight:600;"),
     "tamil": ("Fitsheet Tamil", ""),
     "devanagari": ("Fitsheet Devanagari", ""),
     "telugu": ("Fitsheet Telugu", ""),
@@ -40,7 +41,7 @@ def data_uri(name: str) -> str:
     return "data:font/woff2;base64," + b64encode(read(name)).decode()
 
 
-def further(text: str) -> tuple[tuple[str, ...], set[str]]:
+def further(text: Iterable[str]) -> tuple[tuple[str, ...], set[str]]:
     """The fonts that a text needs beyond the main one, and the characters that none of ours has.
 
     >>> further("Łukasz 王")

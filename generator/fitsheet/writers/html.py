@@ -7,12 +7,13 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from fitsheet.typeset.mathml import mathml
+from fitsheet.typeset.symbols import ACCENTS, ROLES
 from fitsheet.writers import documents, fonts, plots
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
 
 SCREEN = Medium("screen", mathml, plots.svg)
 
-_FORMULA = re.compile("<math.*?</math>", re.S)
+_IN_MATHS_FONT = {*ROLES, *ACCENTS, *"ˆ˜˙‾"}
 _MORE_FONTS = re.compile('<style class="fonts">.*?</style>', re.S)
 _STYLESHEET = "<!-- stylesheet -->"
 
@@ -20,7 +21,7 @@ _STYLESHEET = "<!-- stylesheet -->"
 def page(document: object, kind: str, templates: Templates = BUILT_IN) -> str:
     """A document through the template `kind`, such as "paper", "key", "handout" or "pack"."""
     html = render(f"{kind}.html", SCREEN, templates, **documents.context(document, kind))
-    names, _ = fonts.further("" if html.isascii() else _FORMULA.sub("", html))
+    names, _ = fonts.further(set(html) - _IN_MATHS_FONT)
     more = "".join(
         f'<style class="fonts">{fonts.faces([n], fonts.data_uri)}</style>' for n in names
     )

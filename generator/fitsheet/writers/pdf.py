@@ -15,6 +15,7 @@ from markupsafe import escape
 
 from fitsheet.errors import FitsheetError
 from fitsheet.typeset.boxes import HEIGHTS, boxes
+from fitsheet.typeset.ruler import LATIN
 from fitsheet.writers import documents, fonts, plots
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
 from fitsheet.writers.ruled import ruled
@@ -64,6 +65,8 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
     html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
     names, foreign = fonts.further(html)
+    if names or foreign:
+        html = re.sub("[\ue000-\uf8ff]+", LATIN + r"\g<0>", html)
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)

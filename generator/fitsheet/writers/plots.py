@@ -11,7 +11,7 @@ from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render
 
 # pdf.css repeats the width and the size of type.
 _WIDTH, _HEIGHT, _FONT = 256, 208, 10.5
-_TOP, _RIGHT, _BOTTOM = 36, _WIDTH - 14, _HEIGHT - 34
+_TOP, _BOTTOM = 36, _HEIGHT - 34
 _FAMILY = (
     "Fitsheet, Fitsheet Extended, Fitsheet Tamil, Fitsheet Devanagari, Fitsheet Telugu, "
     "Fitsheet Arabic, serif"
@@ -46,12 +46,13 @@ def printed(plot: Plot, templates: Templates = BUILT_IN) -> str:
 
 def _picture(plot: Plot) -> dict[str, Any]:
     left = 14 + 5.5 * max((len(label) for _, label in plot.y.ticks), default=0)
-    x, y = _scale(plot.x, left, _RIGHT), _scale(plot.y, _BOTTOM, _TOP)
+    right = _WIDTH - max((14, *(3 * len(label) for _, label in plot.x.ticks[-1:])))
+    x, y = _scale(plot.x, left, right), _scale(plot.y, _BOTTOM, _TOP)
     x_ticks = [(x(at), label.replace("-", "−")) for at, label in plot.x.ticks]
     y_ticks = [(y(at), label.replace("-", "−")) for at, label in plot.y.ticks]
     # Where long numbers would run into each other, only every second or third is shown.
     needed = sum(5.5 * len(label) + 5 for _, label in x_ticks)
-    every = 1 + int(needed // (_RIGHT - left + 20))
+    every = 1 + int(needed // (right - left + 20))
     labels = [
         Label(_WIDTH / 2, 12, "middle", _shortened(plot.title)),
         Label(4, _TOP - 8, "start", _shortened(plot.y.label)),
@@ -65,7 +66,7 @@ def _picture(plot: Plot) -> dict[str, Any]:
         "width": _WIDTH,
         "height": _HEIGHT,
         "left": left,
-        "right": _RIGHT,
+        "right": right,
         "top": _TOP,
         "bottom": _BOTTOM,
         "font": _FONT,

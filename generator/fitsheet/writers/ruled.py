@@ -22,32 +22,45 @@ from fitsheet.typeset.ruler import RULE_UNIT
 from fitsheet.typeset.tree import read, shape
 from fitsheet.writers.display import signed
 
-# "totals" is a working table whose last row is its totals; "grid" is boxed; "list" has no rules.
-Look: TypeAlias = Literal["working", "totals", "data", "grid", "list"]
+# "totals" is a working table whose last row is its totals; "grid" is boxed; "list" has no rules;
+# "roll" has a name, in any script, at the end of each row.
+Look: TypeAlias = Literal["working", "totals", "data", "grid", "list", "roll"]
 Placed: TypeAlias = tuple[float, float, Box]
 
 # pdf.css repeats the height of a row of one line and of two. Each is centred on _MIDDLE.
 _SINGLE, _DOUBLE, _MIDDLE = 1620, 2820, 270
 _MOST_ROWS = 26
+_ROLL_RULED_EVERY = 5
 _PADDING = 650
 # A list and a grid fill the page; the word "Total" stands beside its table.
-_ROOM = {"working": 39_000, "totals": 35_000, "data": 40_000, "grid": 50_000, "list": 50_000}
+_ROOM = {
+    "working": 39_000,
+    "totals": 35_000,
+    "data": 40_000,
+    "grid": 50_000,
+    "list": 50_000,
+    "roll": 59_000,
+}
 
 
 def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     """The table, or "" where it is too large or its cells hold more than the formulas' font has."""
-    if len(rows) > _MOST_ROWS:
+    names = [""] * len(rows)
+    if look == "roll":
+        names = [markup.to_html(row[-1], str) for row in rows]
+        rows = [(*row[:-1], "") for row in rows]
+    elif len(rows) > _MOST_ROWS:
         return ""
     try:
         cells = [[_cell(text) for text in row] for row in rows]
     except ValueError:
         return ""
     height = _SINGLE
-    if look == "data" and sum(_widths(cells)) > _ROOM[look]:
+    if look == "data" and sum(_widths(cells, _PADDING)) > _ROOM[look]:
         height = _DOUBLE
         for row, texts in zip(cells, rows, strict=True):
             row[0] = _folded(texts[0])
-    widths = _widths(cells)
+    widths = _widths(cells, 400 if look == "roll" else _PADDING)
     if sum(widths) > _ROOM[look]:
         return ""
     if look in ("grid", "list"):
@@ -60,13 +73,15 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
         opener, *rest = _placed(row, index, edges, longest, look)
         # Rules first: each glyph adds a rounding error that would stagger those of two rows.
         rules = _rules(edges, height, index, index == len(rows) - 1, look)
-        lines.append(run(layout.joined(0, [opener, *rules, *rest]).glyphs, edges[-1]))
+        lines.append(
+            run(layout.joined(0, [opener, *rules, *rest]).glyphs, edges[-1]) + names[index]
+        )
     return f'<p class="ruled{" double" * (height == _DOUBLE)}">' + "\n".join(lines) + "</p>"
 
 
-def _widths(cells: list[list[Box]]) -> list[int]:
+def _widths(cells: list[list[Box]], padding: int) -> list[int]:
     widest = (max(cell.width for cell in column) for column in zip(*cells, strict=True))
-    return [ceil((width + 2 * _PADDING) / RULE_UNIT) * RULE_UNIT for width in widest]
+    return [ceil((width + 2 * padding) / RULE_UNIT) * RULE_UNIT for width in widest]
 
 
 def _placed(
@@ -74,11 +89,11 @@ def _placed(
 ) -> Iterator[Placed]:
     for column, cell in enumerate(row):
         x, width = edges[column], edges[column + 1] - edges[column]
-        side = column == 0 and look in ("data", "grid")
+        side = column == 0 and look in ("data", "grid", "roll")
         heading = side or (index == 0 and look not in ("data", "list"))
         if side or look == "list":
-            left: float = _PADDING * side
-        elif look in ("working", "totals") and index:
+            left: float = _PADDING * (look in ("data", "grid"))
+        elif look in ("working", "totals", "roll") and index:
             # Flush right with the longest number, which is in the middle of its column.
             left = (width + longest[column]) / 2 - cell.width
         else:
@@ -92,11 +107,13 @@ def _rules(edges: list[int], height: int, index: int, last: bool, look: Look) ->
         return []
     top, bottom = _MIDDLE + height / 2, _MIDDLE - height / 2
     upright = edges if look == "grid" else edges[1:2] if look == "data" else []
+    length = _ROOM[look] if look == "roll" else edges[-1]
     totals = last and look == "totals"
     above = index == 0 or (index == 1 and look != "data") or look == "grid" or totals
+    above |= look == "roll" and index % _ROLL_RULED_EVERY == 1
     return [
         *((x, bottom, layout.post(height)) for x in upright),
-        *((0, y, layout.rule(edges[-1])) for y in [top] * above + [bottom] * last),
+        *((0, y, layout.rule(length)) for y in [top] * above + [bottom] * last),
         *[(-_cell("Total").width - 400, 0, _cell("Total"))] * totals,
     ]
 

@@ -31,7 +31,7 @@ def _tag_page(pdf: Any, stream: Any, owners: Any, font: bytes, openers: dict[byt
     opener = b"|".join(openers)
     rows = re.compile(
         rb"/Span\n<</MCID (\d+)>>\nBDC\n((?:[^\nB]*\n)*BT\n[^\n]*\n/%b [\d.]+ Tf\n)"
-        rb"(\[<(?:%b).*?\n)ET\nEMC" % (font, opener),
+        rb"(\[<(?:[0-9a-f]{4}(?:>-?\d+<)?)?(?:%b).*?\n)ET\nEMC" % (font, opener),
         re.S,
     )
     # A string of glyphs has four digits for each.
