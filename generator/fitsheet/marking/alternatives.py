@@ -4,15 +4,20 @@ from collections.abc import Container, Iterator
 
 from msgspec import Struct, structs
 
-from fitsheet.work.blueprint import Blueprint, Target
-from fitsheet.work.routes import Plan, Use
+from fitsheet.formula.parse import names
+from fitsheet.work.blueprint import Blueprint, SlipPlan, Target
+from fitsheet.work.routes import Plan
 
 
 class Way(Struct, frozen=True):
-    """`target` has this way's chain, and `fresh` the steps of it that differ from the key's."""
+    """`target` has this way's chain, and `fresh` the steps of it that differ from the key's.
+
+    With a `slip` it is a wrong way, whose chain also leads to whatever the slip takes in.
+    """
 
     target: Target
     fresh: Plan = ()
+    slip: SlipPlan | None = None
 
 
 def alternatives(blueprint: Blueprint) -> dict[str, tuple[Way, ...]]:
@@ -26,7 +31,8 @@ def alternatives(blueprint: Blueprint) -> dict[str, tuple[Way, ...]]:
         targets = {target.name: target for target in stage.targets}
         for target in (targets[step.name] for step in stage.plan if step.name in targets):
             others = _other_ways(blueprint, target, frozenset(given), worked, asked)
-            found[target.name] = (Way(target), *others)
+            wrong = (_wrong_way(target, slip, worked, asked) for slip in target.slips)
+            found[target.name] = (Way(target), *others, *wrong)
     return found
 
 
@@ -40,9 +46,9 @@ def leading_to(chain: Plan, stop: Container[str] = ()) -> Plan:
     return tuple(reversed(steps))
 
 
-def resting_on(chain: Plan, names: set[str]) -> set[str]:
-    """`names`, and the steps that depend on any of them."""
-    found = set(names)
+def resting_on(chain: Plan, roots: set[str]) -> set[str]:
+    """`roots`, and the steps that depend on any of them."""
+    found = set(roots)
     for step in chain:
         if found.intersection(step.inputs):
             found.add(step.name)
@@ -60,12 +66,30 @@ def _other_ways(
         known = given.union(use.name for use in before)
         for use in blueprint.planner.uses(step.name):
             extra = blueprint.planner.plan(known, use.inputs)
-            if use.route != step.route and extra is not None and _avoids(extra, later):
-                chain = leading_to((*before, *extra, use, *after))
-                earlier = tuple(link.name for link in chain[:-1] if link.name in asked)
-                other = structs.replace(target, chain=chain, earlier=earlier, slips=())
+            if use.route == step.route or extra is None:
+                continue
+            if later.isdisjoint(link.name for link in extra):
+                other = _along(target, (*before, *extra, use, *after), asked)
                 yield Way(other, (*extra, use, *after))
 
 
-def _avoids(plan: tuple[Use, ...], names: set[str]) -> bool:
-    return names.isdisjoint(step.name for step in plan)
+def _wrong_way(target: Target, slip: SlipPlan, worked: Plan, asked: set[str]) -> Way:
+    later = resting_on(worked, {slip.at})
+    taken = {*names(slip.formula), *(name for step in slip.extra for name in step.inputs)} - later
+    chain = (
+        *(step for step in worked if step.name not in later),
+        *(
+            structs.replace(step, inputs=(*step.inputs, *sorted(taken.difference(step.inputs))))
+            if step.name == slip.at
+            else step
+            for step in target.chain
+            if step.name in later
+        ),
+    )
+    return Way(_along(target, chain, asked), slip=slip)
+
+
+def _along(target: Target, steps: Plan, asked: set[str]) -> Target:
+    chain = leading_to(steps)
+    earlier = tuple(step.name for step in chain[:-1] if step.name in asked)
+    return structs.replace(target, chain=chain, earlier=earlier)

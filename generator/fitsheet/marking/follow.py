@@ -35,7 +35,7 @@ class Carried(Struct, frozen=True):
 Own: TypeAlias = Mapping[str, Carried]
 
 
-def worked_by(working: Working, way: Way) -> Working | None:
+def _worked_by(working: Working, way: Way) -> Working | None:
     """The true values along a way. They can differ from the key's where givens are rounded."""
     if not way.fresh:
         return working
@@ -46,16 +46,19 @@ def worked_by(working: Working, way: Way) -> Working | None:
     return None if other.undefined else other
 
 
-def used(target: Target, own: Own) -> dict[str, Carried]:
+def used(way: Way, own: Own) -> Own:
     """Those of the student's values that go into the answer with no other in between."""
-    steps = leading_to(target.chain, own)
+    if way.slip and way.slip.at in own:
+        own = {name: carried for name, carried in own.items() if name != way.slip.at}
+    steps = leading_to(way.target.chain, own)
     return {name: own[name] for step in steps for name in step.inputs if name in own}
 
 
-def follows(
-    working: Working, target: Target, own: Own, answer: Rational, slip: SlipPlan | None = None
-) -> Number | None:
-    """The value that `own` leads to, if the answer is that value; otherwise None."""
+def follows(true: Working, way: Way, own: Own, answer: Rational) -> Number | None:
+    """The value that `own` leads to along `way`, if the answer is that value; otherwise None."""
+    working, target, slip = _worked_by(true, way), way.target, way.slip
+    if working is None:
+        return None
     values = {name: carried.value for name, carried in own.items()}
     try:
         found = band(working, target, values, slip)

@@ -1,18 +1,19 @@
 """The verdicts on one student's answers to one question."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from decimal import Decimal
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from gmpy2 import mpq
-from msgspec import structs
+from msgspec import Struct, structs
 
 from fitsheet.exact.irrational import Number, Rational
 from fitsheet.exact.rounding import half_unit, plain, printed
-from fitsheet.formula.parse import names
 from fitsheet.issued.manifest import IssuedAnswer, IssuedQuestion
 from fitsheet.issued.papers import Papers
+from fitsheet.marking.alternatives import Way
 from fitsheet.marking.follow import (
     Carried,
     Own,
@@ -21,20 +22,25 @@ from fitsheet.marking.follow import (
     follows,
     is_made_up,
     used,
-    worked_by,
 )
 from fitsheet.marking.results import MarkedAnswer, Verdict
-from fitsheet.marking.alternatives import Way
 from fitsheet.readers.typed import Typed, read_choice, read_number
-from fitsheet.work.answers import LETTERS, is_possible
+from fitsheet.work.answers import LETTERS, is_possible, is_share
 from fitsheet.work.bands import answer_places, rework
-from fitsheet.work.blueprint import SlipPlan, Target
 from fitsheet.work.question import answers
 from fitsheet.work.values import Working
 from fitsheet.work.wording import Wording
 
 ROUNDING = "rounding"
 _FOREIGN = "numbers that are not those of this paper"
+
+
+class _Found(Struct, frozen=True):
+    """`own` values lead along `way` to `result`, of which the answer is a rounding."""
+
+    way: Way
+    own: Own
+    result: Number
 
 
 def is_right(key: IssuedAnswer, value: Rational) -> bool:
@@ -62,6 +68,7 @@ class Judge:
         self._own: dict[str, Carried] = {}
         # What named slips gave in steps that have no answer box.
         self._unseen: dict[str, Carried] = {}
+        self._unread: dict[str, str] = {}
 
     @cached_property
     def _working(self) -> Working:
@@ -78,6 +85,7 @@ class Judge:
                 found[key.label] = self._choice(key, text)
             elif len((read := read_number(text)).readings) != 1:
                 found[key.label] = self._unreadable(key, read)
+                self._unread[key.quantity] = key.label
             elif not read.percent and is_right(key, read.readings[0]):
                 found[key.label] = self._marked(key, "correct")
                 self._carry(key, read, "right")
@@ -123,6 +131,10 @@ class Judge:
             if marked := self._explained(key, meaning):
                 return marked
         self._carry(key, meanings[0], "unexplained")
+        earlier = self._ways[key.quantity][0].target.earlier
+        if unread := tuple(self._unread[name] for name in earlier if name in self._unread):
+            why = f"It may follow from {' and '.join(unread)}, which cannot be read."
+            return self._marked(key, "wrong", why=why, follows=unread)
         possible = is_possible(self._working, key.quantity, meanings[0].readings[0])
         return self._marked(key, "wrong", why="" if possible else self._impossible(key))
 
@@ -133,60 +145,62 @@ class Judge:
             figures = Typed((value * 100,), places - 2)
             if self._blueprint.quantities[name].percent:
                 return [figures]
-            return [read] if self._is_share(name) else [figures, read]
-        if abs(value) > 1 and self._is_share(name):
+            return [read] if is_share(self._working, name) else [figures, read]
+        if abs(value) > 1 and is_share(self._working, name):
             return [read, Typed((value / 100,), places + 2)]
         return [read]
-
-    def _is_share(self, name: str) -> bool:
-        working = self._working
-        return is_possible(working, name, mpq(1, 2)) and not is_possible(working, name, mpq(2))
 
     def _explained(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
         """Follow-through comes before slips: from a slope of the wrong sign, the intercept that
         follows is the very number that the slip of adding would give.
         """
-        value, target = read.readings[0], self._ways[key.quantity][0].target
-        everything: list[Own] = [self._own | self._unseen] if self._unseen else []
-        everything.append(self._own)
+        value, ways = read.readings[0], self._ways[key.quantity]
+        sound, slips = [w for w in ways if not w.slip], [w for w in ways if w.slip]
+        # The student may have gone on with the value of an unseen slip, or worked it afresh.
+        held: list[Own] = [self._own | self._unseen, self._own]
         right = {name: c for name, c in self._own.items() if c.standing == "right"}
-        withheld = None
-        for working, way, own in self._routes(key.quantity, everything):
-            if _wrong(own) and (result := follows(working, way, own, value)) is not None:
-                if not (reason := self._barred(way, own)):
-                    self._carry(key, read, "explained")
-                    return self._followed(key, own, result)
-                withheld = withheld or (reason, own)
-        if not withheld and (slipped := self._slip(key, read, target, [*everything, right])):
-            return slipped
-        for working, way, own in self._routes(key.quantity, [right]):
-            # The key's own way from the true values is what the stored band has already judged.
-            if (own or way is not target) and follows(working, way, own, value) is not None:
-                self._carry(key, read, "right")
-                why = "It differs from the key only through rounding along the way."
-                return self._marked(key, "correct", why=why)
-        if withheld:
-            reason, own = withheld
-            # Two honest mistakes bar this answer alone; a trivial value spoils all that follows.
-            self._carry(key, read, "unexplained", next((c.bar for c in own.values() if c.bar), ""))
-            why = f"It follows from {_listed(own)}, but there is no follow-through from {reason}."
-            return self._marked(key, "wrong", why=why, follows=_wrong(own))
-        return self._too_rough(key, read)
+        # The first way decides: another that gives the same number is that formula in disguise.
+        followed = self._way_to(value, sound, held, _wrong)
+        reason = self._barred(followed) if followed else ""
+        if followed and not reason:
+            self._carry(key, read, "explained")
+            return self._followed(key, followed)
+        if not followed and (slip := self._way_to(value, slips, [*held, right], _is_unbarred)):
+            return self._slipped(key, read, slip)
+        rounding = self._way_to(value, sound, [right], lambda own: True)
+        # The key's own way from the true values is what the stored band has already judged.
+        if rounding and (rounding.own or rounding.way.fresh):
+            self._carry(key, read, "right")
+            why = "It differs from the key only through rounding along the way."
+            return self._marked(key, "correct", why=why)
+        if not followed:
+            return self._too_rough(key, read)
+        # Two honest mistakes bar this answer alone; a trivial value spoils all that follows.
+        own = followed.own
+        self._carry(key, read, "unexplained", _bar_in(own))
+        why = f"It follows from {_listed(own)}, but there is no follow-through from {reason}."
+        return self._marked(key, "wrong", why=why, follows=_wrong(own))
 
-    def _routes(self, name: str, worlds: list[Own]) -> Iterator[tuple[Working, Target, Own]]:
-        for way in self._ways[name]:
-            if working := worked_by(self._working, way):
-                for own in _distinct(way.target, worlds):
-                    yield working, way.target, own
+    def _way_to(
+        self, value: Rational, ways: list[Way], holdings: list[Own], wanted: Callable[[Own], object]
+    ) -> _Found | None:
+        """The first way, and set of the student's values, that gives `value`."""
+        tried: list[tuple[Way, Own]] = []
+        for holding, way in product(holdings, ways):
+            own = used(way, holding)
+            if not wanted(own) or any(way is other and own == same for other, same in tried):
+                continue
+            tried.append((way, own))
+            if (result := follows(self._working, way, own, value)) is not None:
+                return _Found(way, own, result)
+        return None
 
-    def _barred(self, target: Target, own: Own) -> str:
-        if reason := next((carried.bar for carried in own.values() if carried.bar), ""):
-            return reason
-        if is_made_up(self._working, target, own):
-            return "several unexplained values alone"
-        return ""
+    def _barred(self, found: _Found) -> str:
+        made_up = is_made_up(self._working, found.way.target, found.own)
+        return _bar_in(found.own) or "several unexplained values alone" * made_up
 
-    def _followed(self, key: IssuedAnswer, own: Own, result: Number) -> MarkedAnswer:
+    def _followed(self, key: IssuedAnswer, found: _Found) -> MarkedAnswer:
+        own, result = found.own, found.result
         shown = printed(result, answer_places(result, self._blueprint.places(key.quantity)))
         why = f"Worked correctly from your {_listed(own)}, which leads to {shown}."
         if not is_possible(self._working, key.quantity, result):
@@ -196,28 +210,19 @@ class Judge:
     def _impossible(self, key: IssuedAnswer) -> str:
         return f"${self._blueprint.quantities.symbol(key.quantity)}$ can never have this value."
 
-    def _slip(
-        self, key: IssuedAnswer, read: Typed, target: Target, worlds: list[Own]
-    ) -> MarkedAnswer | None:
-        working = self._working
-        for world in worlds if target.slips else ():
-            for slip in target.slips:
-                own = _for_slip(target, slip, world)
-                if any(carried.bar for carried in own.values()):
-                    continue
-                if follows(working, target, own, read.readings[0], slip) is None:
-                    continue
-                self._carry(key, read, "explained")
-                if slip.at != target.name:
-                    values = {name: carried.value for name, carried in own.items()}
-                    value = rework(working, target, values, {}, slip)[slip.at]
-                    reason = bar(working, slip.at, value, "explained")
-                    self._unseen[slip.at] = Carried(key.label, value, "explained", bar=reason)
-                why = Wording(working).rich(slip.feedback, f"quantity.{slip.id}")
-                return self._marked(key, "slip", slip=slip.id, why=why, follows=_wrong(own))
-            if not _wrong(world):
-                break
-        return None
+    def _slipped(self, key: IssuedAnswer, read: Typed, found: _Found) -> MarkedAnswer:
+        working, way, own, slip = self._working, found.way, found.own, found.way.slip
+        assert slip
+        # A slip can be as little as copying a number, which must not launder a made-up one.
+        doubtful = any(carried.standing == "unexplained" for carried in own.values())
+        self._carry(key, read, "unexplained" if doubtful else "explained")
+        if slip.at != key.quantity:
+            values = {name: carried.value for name, carried in own.items()}
+            value = rework(working, way.target, values, {}, slip)[slip.at]
+            reason = bar(working, slip.at, value, "explained")
+            self._unseen[slip.at] = Carried(key.label, value, "explained", bar=reason)
+        why = Wording(working).rich(slip.feedback, f"quantity.{slip.id}")
+        return self._marked(key, "slip", slip=slip.id, why=why, follows=_wrong(own))
 
     def _too_rough(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
         """The right value to fewer places than were asked for, if two figures of it are left."""
@@ -244,19 +249,12 @@ class Judge:
         self._own[name] = carried
 
 
-def _distinct(target: Target, worlds: list[Own]) -> Iterator[Own]:
-    seen: list[Own] = []
-    for world in worlds:
-        if (own := used(target, world)) not in seen:
-            seen.append(own)
-            yield own
+def _bar_in(own: Own) -> str:
+    return next((carried.bar for carried in own.values() if carried.bar), "")
 
 
-def _for_slip(target: Target, slip: SlipPlan, world: Own) -> Own:
-    """The student's values that the right formula uses, and those that only the slip does."""
-    wanted = {*names(slip.formula), *(name for step in slip.extra for name in step.inputs)}
-    others = {n: world[n] for n in wanted.intersection(world, target.earlier)}
-    return {n: c for n, c in (used(target, world) | others).items() if n != slip.at}
+def _is_unbarred(own: Own) -> bool:
+    return not _bar_in(own)
 
 
 def _wrong(own: Own) -> tuple[str, ...]:

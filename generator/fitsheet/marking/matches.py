@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from math import comb, prod
 from typing import TypeAlias
 
@@ -31,10 +32,17 @@ _MOST_CANDIDATES = 3000
 
 
 class Match(Struct, frozen=True):
-    """The wrong answers `labels` are right on the paper `other`."""
+    """The wrong answers `labels` are right on the paper `other`, and `whole` if those are all.
+
+    `separate` of them have no other explanation. `chance` is how many papers would match so many
+    by accident, were wrong answers spread as the keys are.
+    """
 
     other: Sitting
     labels: tuple[str, ...]
+    whole: bool
+    separate: int
+    chance: float
 
 
 class Keys:
@@ -60,17 +68,22 @@ class Keys:
             holders.setdefault(self._entry(label, mpq(text)), set()).update(numbers)
         return holders
 
-    def across_paper(self, questions: Sequence[MarkedQuestion]) -> Match | None:
-        """A match that is worth the teacher's time."""
-        answers = [answer for question in questions for answer in question.answers]
-        match = self._best(answers, min(0.005, _FALSE_ALARMS / len(self._sittings)))
-        return match if match and len(match.labels) > 2 else None
+    def to_report(self, questions: Sequence[MarkedQuestion]) -> Match | None:
+        """Three wrong answers or more: beyond chance over the paper, or a whole question's."""
+        limit = min(0.005, _FALSE_ALARMS / len(self._sittings))
+        across = self._matches([answer for question in questions for answer in question.answers])
+        return next(
+            chain(
+                (m for m in across if m.chance < limit and len(m.labels) > 2),
+                (m for q in questions for m in self._matches(q.answers, 3) if m.whole),
+            ),
+            None,
+        )
 
     def within(self, question: MarkedQuestion) -> Match | None:
         """Another paper that has every one of a question's wrong answers, two or more."""
-        wrong = len(list(self._wrong(question.answers)))
-        match = self._best(question.answers, _LIKELY_ENOUGH) if wrong > 1 else None
-        return match if match and len(match.labels) == wrong else None
+        whole = (m for m in self._matches(question.answers) if m.whole and len(m.labels) > 1)
+        return next((m for m in whole if m.separate > 1 or m.chance < _LIKELY_ENOUGH), None)
 
     def _entry(self, label: str, value: Rational) -> Entry:
         return label, rounded(value, self._places[label])
@@ -86,19 +99,27 @@ class Keys:
                 found = (self._holders.get(self._entry(answer.label, value)) for value in values)
                 yield answer, next(filter(None, found), set())
 
-    def _best(self, answers: Sequence[MarkedAnswer], chance: float) -> Match | None:
-        """A slip, or an answer that follows from another, has its own cause and is no evidence."""
+    def _matches(self, answers: Sequence[MarkedAnswer], least: int = 1) -> Iterator[Match]:
+        """With the few papers that share most, if there are `least` separate wrong answers."""
+        if sum(map(_is_separate, answers)) < least:
+            return
         wrong = list(self._wrong(answers))
-        evidence = sorted((h for a, h in wrong if a.verdict == "wrong" and not a.follows), key=len)
+        evidence = sorted((holders for answer, holders in wrong if _is_separate(answer)), key=len)
         votes: Counter[int] = Counter()
         budget = _MOST_CANDIDATES
         for holders in evidence:
             if (budget := budget - len(holders)) >= 0:
                 votes.update(holders)
         size = len(self._sittings)
-        for number, _ in votes.most_common(3):
+        for number, _ in votes.most_common(5):
             shares = [len(h) / max(size, _SMALLEST_CLASS) for h in evidence if number in h]
-            if (size - 1) * comb(len(evidence), len(shares)) * prod(shares) < chance:
-                labels = tuple(answer.label for answer, holders in wrong if number in holders)
-                return Match(self._sittings[number], labels)
-        return None
+            chance = (size - 1) * comb(len(evidence), len(shares)) * prod(shares)
+            labels = tuple(answer.label for answer, holders in wrong if number in holders)
+            if len(shares) >= least:
+                whole = len(labels) == len(wrong)
+                yield Match(self._sittings[number], labels, whole, len(shares), chance)
+
+
+def _is_separate(answer: MarkedAnswer) -> bool:
+    """A slip, or an answer that follows from another, has its own cause and is no evidence."""
+    return answer.verdict == "wrong" and not answer.follows

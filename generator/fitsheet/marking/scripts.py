@@ -7,11 +7,11 @@ from msgspec import structs
 
 from fitsheet.issued.manifest import IssuedQuestion, Sitting
 from fitsheet.issued.papers import Papers
+from fitsheet.marking.alternatives import alternatives
 from fitsheet.marking.judge import Judge
 from fitsheet.marking.matches import Keys, Match
 from fitsheet.marking.results import MarkedAnswer, MarkedQuestion, Query, Script, Written
 from fitsheet.marking.totals import counted
-from fitsheet.marking.alternatives import alternatives
 from fitsheet.readers.cells import quoted
 from fitsheet.readers.responses import Response
 from fitsheet.work.question import written_label
@@ -44,7 +44,7 @@ class Marker:
 
     def script(self, sitting: Sitting, response: Response) -> tuple[Script, list[Query]]:
         questions = [self._question(issued, response) for issued in sitting.questions]
-        match = self._keys.across_paper(questions)
+        match = self._keys.to_report(questions)
         for index, question in enumerate(questions):
             if any(answer.verdict == "follow-through" for answer in question.answers):
                 found = (match, self._keys.within(question))

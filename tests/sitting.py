@@ -1,0 +1,78 @@
+"""Simulated students, who work a question forwards as they would on paper."""
+
+from fitsheet.bank.load import read_library
+from fitsheet.bank.schema import Settings
+from fitsheet.exact.irrational import UndefinedError
+from fitsheet.exact.rounding import fixed, rounded
+from fitsheet.exam.layout import Group, Item, Layout, Place
+from fitsheet.formula.evaluate import evaluate, holds
+from fitsheet.issued.issue import issue
+from fitsheet.issued.manifest import FORMAT, Manifest
+from fitsheet.issued.papers import Papers
+from fitsheet.marking.scripts import Marker
+from fitsheet.paper import Cover, Student
+from fitsheet.readers.responses import Response
+from fitsheet.work.blueprint import contexts_for
+
+BANK = read_library().bank
+
+
+def class_of(id, size, settings=None, seed=0, as_choice=False, bank=BANK):
+    """The marker of an exam that has only this question, as Q."""
+    question = bank.question[id]
+    contexts = contexts_for(bank, question, id)
+    item = Item("Q", id, question.marks, contexts[7 * seed % len(contexts)], as_choice)
+    section = Group("", "", 1, (Place("Q", (item,)),))
+    exam = Layout("one", Cover("One", question.marks), settings or Settings(), (section,))
+    papers = Papers(Manifest(FORMAT, str(seed), exam, bank, {}))
+    students = issue(papers, [(Student(f"S{n}"), 1) for n in range(size)], jobs=1)
+    papers.manifest = Manifest(FORMAT, str(seed), exam, bank, {}, tuple(students))
+    return Marker(papers)
+
+
+def marked(marker, sitting, typed):
+    """The marked answers by quantity, from texts by label."""
+    typed = dict.fromkeys(marker.answer_marks, "") | typed
+    script, _ = marker.script(sitting, Response(2, sitting.id, True, None, typed, {}))
+    return {answer.label.partition(".")[2]: answer for answer in script.answers}
+
+
+def key_of(sitting):
+    return {a.label: a.printed for question in sitting.questions for a in question.answers}
+
+
+def sit(papers, issued, *, carry="written", slip=None, blunder=None, more=0):
+    """What a student writes in the boxes; None if the slip cannot be made on these numbers.
+
+    They carry each answer as "written" or in "full", and keep four places of the rest unless they
+    carry in full. `slip` is made at its step; `blunder` maps names to factors that spoil them.
+    """
+    working = papers.working(issued)
+    plan = working.blueprint
+    values = dict(working.known)
+    labels = {answer.quantity: answer.label for answer in issued.answers if answer.low}
+    typed = {answer.label: answer.printed for answer in issued.answers if not answer.low}
+    for step in (step for stage in plan.stages for step in stage.plan):
+        name = step.name
+        try:
+            values[name] = evaluate(step.formula, values)
+            if slip and slip.at == name:
+                for extra in slip.extra:
+                    values[extra.name] = evaluate(extra.formula, values)
+                if slip.when and not holds(slip.when, values):
+                    return None
+                values[name] = evaluate(slip.formula, values)
+        except UndefinedError:
+            break
+        if blunder and name in blunder:
+            values[name] = values[name] * blunder[name]
+        places = plan.places(name) + more if name in labels else max(4, plan.places(name))
+        if name in labels:
+            typed[labels[name]] = fixed(values[name], places)
+        if carry == "written":
+            value = values[name]
+            many = isinstance(value, tuple)
+            values[name] = (
+                tuple(rounded(v, places) for v in value) if many else rounded(value, places)
+            )
+    return typed
