@@ -7,8 +7,8 @@ from gmpy2 import mpq
 from scipy import stats
 
 from fitsheet.exact.distributions import t_quantile, t_tails
-from fitsheet.exact.irrational import UndefinedError, exp, ln, sqrt
-from fitsheet.exact.rounding import exact_text, fixed, plain
+from fitsheet.exact.irrational import UndefinedError, closed_form, exp, ln, simplest_form, sqrt
+from fitsheet.exact.rounding import fixed, plain
 
 
 def test_rationals_are_elements_of_sympys_field():
@@ -31,7 +31,8 @@ def test_roots_agree_with_sympy():
         ours = (a - sqrt(b)) / sqrt(c)
         p, q, r = (sympy.Rational(str(number)) for number in (a, b, c))
         theirs = (p - sympy.sqrt(q)) / sympy.sqrt(r)
-        assert abs((sympy.sympify(exact_text(ours)) - theirs).evalf(50)) < 1e-45
+        for form in (closed_form(ours), simplest_form(ours)):
+            assert abs((sympy.sympify(form) - theirs).evalf(50)) < 1e-45
         assert abs(sympy.Rational(fixed(ours, 30)) - theirs).evalf(50) <= 0.51e-30
 
 

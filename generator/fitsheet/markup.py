@@ -22,6 +22,7 @@ _DISPLAY = re.compile(rf"\\.|\${_MATHS}\$|{_MATHS}", re.S)
 _CELL = re.compile(rf"((?:\\.|{_MATHS}|[^|])*+)\|")
 
 
+@lru_cache(maxsize=1024)
 def escape(text: str) -> Rich:
     r"""Markup that shows `text` as it is, on one line.
 

@@ -15,7 +15,6 @@ from jinja2 import StrictUndefined, Template, TemplateError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from msgspec import Struct
 
-from fitsheet.bank.schema import Variable
 from fitsheet.errors import suggestion
 from fitsheet.exact.irrational import Number, UndefinedError
 from fitsheet.exact.rounding import ends_within, fixed, printed
@@ -32,6 +31,21 @@ class TextError(ValueError):
 
 class Markup(str):
     """Text that is already markup. Any other string is escaped where it is printed."""
+
+
+class Words:
+    """What may stand before a dot in a text, as `c` and `c.x` do in `c.x.name`."""
+
+    def __init__(self, **words: object) -> None:
+        self._words = words
+
+    def word(self, name: str) -> object:
+        if name not in self._words:
+            raise TextError(f'"{name}" is not in a context. {suggestion(name, self._words)}')
+        return self._words[name]
+
+    def __str__(self) -> str:
+        raise TextError(f"a dot and a name must follow. {suggestion('', self._words)}")
 
 
 def _compare(test: Callable[[Any, Any], bool]) -> Callable[["Shown", object], bool]:
@@ -79,9 +93,9 @@ def _signed(shown: Shown, letter: str = "") -> Markup:
     return Markup(f"{'−' if shown.number < 0 else '+'} {size}{letter}")
 
 
-def _units(shown: Shown | int, variable: Variable) -> str:
+def _units(shown: Shown | int, variable: Words) -> str:
     shown = shown if isinstance(shown, Shown) else Shown(mpq(shown), 0)
-    unit = (abs(shown.number) == 1 and variable.one) or variable.unit
+    unit = variable.word("one" if abs(shown.number) == 1 else "unit")
     return f"{shown}{'' if unit in ('%', '') else ' '}{unit}"
 
 
@@ -116,8 +130,16 @@ def _escaped(value: object) -> str:
     return value if isinstance(value, Markup) else escape(str(value))
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Stricter than the sandbox's own rule, and quicker: only `Words` have attributes."""
+        if not isinstance(obj, Words):
+            raise TextError(f'"{attribute}" cannot follow a dot here.')
+        return obj.word(attribute)
+
+
 # LaTeX is full of "{#", so comments get marks that no text holds.
-_JINJA = ImmutableSandboxedEnvironment(
+_JINJA = _Sandbox(
     undefined=StrictUndefined,
     finalize=_escaped,
     comment_start_string="\0{",

@@ -1,9 +1,8 @@
 """Roots, logarithms and whatever is built on them.
 
 Rationals are `gmpy2.mpq`, the element type of SymPy's field QQ. A value outside that field keeps
-the operations that made it, so that SymPy can give its closed form, beside 77 digits for
-comparing and rounding. SymPy takes a third of a second to import, so that waits until a closed
-form is asked for.
+the operations that made it, which are its exact form, beside 77 digits for comparing and
+rounding. SymPy takes a third of a second to import, so that waits until a form is to be reduced.
 """
 
 import operator
@@ -19,6 +18,8 @@ _DIGITS = gmpy2.context(precision=256)
 _NOISE = mpq(1, 10**60)
 # Beyond this many operations a closed form is too long to be of use to a reader.
 _LONGEST_FORM = 24
+_SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/"}
+_FUNCTIONS = ("sqrt", "log", "exp")
 
 
 class UndefinedError(ArithmeticError):
@@ -98,8 +99,8 @@ def _settled(near: Any, how: str, operands: tuple[Any, ...], may_cancel: bool) -
 def sqrt(number: Number) -> Number:
     """The square root: a rational wherever there is one.
 
-    >>> sqrt(mpq(9, 25)), closed_form(sqrt(mpq(3, 10)))
-    (mpq(3,5), 'sqrt(30)/10')
+    >>> sqrt(mpq(9, 25))
+    mpq(3,5)
     """
     if number < 0:
         raise UndefinedError("takes the square root of a negative number")
@@ -122,9 +123,35 @@ def exp(number: Number) -> Number:
     return _settled(_DIGITS.exp(approximate(number)), "exp", (number,), True)
 
 
-def closed_form(number: Irrational) -> str | None:
-    """The exact value as SymPy writes it, or None where there is no closed form."""
-    return str(_expression(number)) if number.how else None
+def closed_form(number: Number) -> str | None:
+    """The exact value as it was made, in SymPy's syntax. None where there is no closed form.
+
+    >>> closed_form(1 - sqrt(mpq(3, 10)))
+    '1 - sqrt(3/10)'
+    """
+    if not isinstance(number, Irrational):
+        return str(number)
+    if not number.how:
+        return None
+    texts = [str(closed_form(operand)) for operand in number.operands]
+    if number.how not in _SIGNS:
+        return f"{number.how}({texts[0]})"
+    left, right = (
+        text if text.isdigit() or getattr(operand, "how", "") in _FUNCTIONS else f"({text})"
+        for text, operand in zip(texts, number.operands, strict=True)
+    )
+    return f"{left} {_SIGNS[number.how]} {right}"
+
+
+def simplest_form(number: Number) -> str | None:
+    """The same value as SymPy reduces it.
+
+    >>> simplest_form(sqrt(mpq(3, 10)))
+    'sqrt(30)/10'
+    """
+    if isinstance(number, Irrational) and number.how:
+        return str(_expression(number))
+    return closed_form(number)
 
 
 def _expression(number: Number) -> Any:
@@ -132,5 +159,5 @@ def _expression(number: Number) -> Any:
 
     if not isinstance(number, Irrational):
         return sympy.Rational(int(number.numerator), int(number.denominator))
-    build = getattr(operator if len(number.operands) == 2 else sympy, str(number.how))
+    build = getattr(operator if number.how in _SIGNS else sympy, str(number.how))
     return build(*map(_expression, number.operands))

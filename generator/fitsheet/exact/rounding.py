@@ -1,22 +1,29 @@
 """Rounding as students are taught it, half away from zero, and numbers as text."""
 
+from functools import cache, lru_cache
+
 from gmpy2 import mpq, remove
 
-from fitsheet.exact.irrational import Irrational, Number, Rational, approximate, closed_form
+from fitsheet.exact.irrational import Irrational, Number, Rational, approximate
+
+
+def _units(number: Number, places: int) -> int:
+    """The rounded number, counted in units of its last place."""
+    top, bottom = approximate(number).as_integer_ratio()
+    units = int((abs(top) * (2 * 10**places) + bottom) // (2 * bottom))
+    return -units if top < 0 else units
 
 
 def rounded(number: Number, places: int) -> Rational:
     """The number to so many decimal places.
 
-    >>> fixed(mpq(1, 8), 2), fixed(mpq(-1, 8), 2)
-    ('0.13', '-0.13')
+    >>> rounded(mpq(1, 8), 2), rounded(mpq(-1, 8), 2)
+    (mpq(13,100), mpq(-13,100))
     """
-    value = approximate(number)
-    scale = 10**places
-    units = (2 * abs(value.numerator) * scale + value.denominator) // (2 * value.denominator)
-    return mpq(-units if value < 0 else units, scale)
+    return number if ends_within(number, places) else mpq(_units(number, places), 10**places)
 
 
+@cache
 def half_unit(places: int) -> Rational:
     """The most that rounding to so many places can change a number by."""
     return mpq(1, 2 * 10**places)
@@ -24,20 +31,25 @@ def half_unit(places: int) -> Rational:
 
 def decimals(number: Number) -> int | None:
     """How many decimal places the number has, or None if they never end."""
-    if isinstance(number, Irrational):
-        return None
-    rest, twos = remove(number.denominator, 2)
+    return None if isinstance(number, Irrational) else _decimals(number.denominator)
+
+
+@lru_cache(maxsize=1024)
+def _decimals(denominator: int) -> int | None:
+    rest, twos = remove(denominator, 2)
     rest, fives = remove(rest, 5)
     return int(max(twos, fives)) if rest == 1 else None
 
 
 def ends_within(number: Number, places: int) -> bool:
-    return not isinstance(number, Irrational) and 10**places % number.denominator == 0
+    return not isinstance(number, Irrational) and not 10**places % number.denominator
 
 
 def fixed(number: Number, places: int) -> str:
     """Rounded, with exactly so many decimal places, and never "-0.00"."""
-    units = int(rounded(number, places) * 10**places)
+    if not places and ends_within(number, 0):
+        return str(number)
+    units = _units(number, places)
     digits = str(abs(units)).rjust(places + 1, "0")
     text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
     return f"-{text}" if units < 0 else text
@@ -59,11 +71,6 @@ def places_for(number: Number, places: int, figures: int) -> int:
     while size and size * 10**places < 10 ** (figures - 1):
         places += 1
     return places
-
-
-def exact_text(number: Number) -> str | None:
-    """The exact value for a file: "23/5" or "sqrt(30)/10". None where there is no closed form."""
-    return closed_form(number) if isinstance(number, Irrational) else str(number)
 
 
 def plain(number: Rational) -> str:

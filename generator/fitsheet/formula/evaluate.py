@@ -63,12 +63,17 @@ def evaluate(
     >>> evaluate(parse("sum([1, 2, 3]^2) / 0.3"), {})
     mpq(140,3)
     """
+    if node.kind == "name":
+        return values[node.text]
     value: Value = _guarded(node, values, functions)
     if isinstance(value, bool):
         raise FormulaError("this is a condition, and a number is needed.")
-    numbers = value if isinstance(value, tuple) else (value,)
-    # A bank's columns are bounded here; a longer one is a user's data, bounded by its reader.
-    if len(numbers) <= LONGEST_COLUMN and max(map(bits, numbers)) > MOST_BITS:
+    if isinstance(value, tuple):
+        # A bank's columns are bounded here; a longer one is a user's data, bounded by its reader.
+        size = max(map(bits, value)) if len(value) <= LONGEST_COLUMN else 0
+    else:
+        size = bits(value)
+    if size > MOST_BITS:
         raise UndefinedError("gives a number too large to work with")
     return value
 

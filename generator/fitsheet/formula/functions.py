@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from gmpy2 import mpq
 
 from fitsheet.exact import distributions
-from fitsheet.exact.irrational import Number, UndefinedError, approximate, exp, ln, sqrt
+from fitsheet.exact.irrational import Irrational, Number, UndefinedError, approximate, exp, ln, sqrt
 from fitsheet.exact.rounding import rounded
 from fitsheet.formula.parse import FormulaError
 
@@ -33,11 +33,14 @@ def column(value: Value) -> Column:
 
 
 def bits(number: Number) -> int:
-    value = approximate(number)
-    return int(value.numerator.bit_length() + value.denominator.bit_length())
+    value = number.near if isinstance(number, Irrational) else number
+    size: int = value.numerator.bit_length() + value.denominator.bit_length()
+    return size
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if exponent == 2 and bits(base) <= MOST_BITS:
+        return base * base
     if not isinstance(exponent, mpq) or exponent.denominator != 1:
         return sqrt(base) if exponent == mpq(1, 2) else exp(exponent * ln(base))
     if abs(exponent) > 64 or bits(base) * abs(exponent) > MOST_BITS:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from fitsheet.formula.functions import ELEMENTARY
-from fitsheet.formula.parse import Node
+from fitsheet.formula.parse import Node, walk
 from fitsheet.paper import Latex
 
 # How tightly a piece holds together. A looser piece is bracketed inside a tighter one.
@@ -31,6 +31,7 @@ def number_latex(text: str) -> Latex:
     return text if not bottom else rf"{'-' * text.startswith('-')}\frac{{{top}}}{{{bottom}}}"
 
 
+@lru_cache(maxsize=1024)
 def operands(node: Node) -> list[Node]:
     """The pieces that a worked line replaces with numbers: names, totals, table look-ups."""
     if node.kind == "name" or (node.kind == "call" and node.text not in ELEMENTARY):
@@ -80,7 +81,7 @@ def _piece(node: Node, symbol: Callable[[str], Latex]) -> tuple[Latex, int]:
 
 def _product(node: Node, left: Latex, right: Latex) -> tuple[Latex, int]:
     """Letters stand side by side; numbers and words such as SSE need the sign between them."""
-    numeric = not operands(node)
+    numeric = not any(part.kind == "name" for part in walk(node))
     wordy = re.search(r"\\(?:mathrm|text|operatorname)\{[^}]*\}$", left) or right.startswith(
         (r"\mathrm", r"\text", r"\operatorname", r"\frac")
     )

@@ -166,4 +166,5 @@ class _Recap:
         routes, words = quantities.routes(name), quantities[name].name.removeprefix("the ")
         formula, _ = routes.get(self._method) or next(iter(routes.values()))
         equation = rf"$\displaystyle {quantities.symbol(name)} = {quantities.latex(formula)}$"
-        return markup.escape(words[:1].upper() + words[1:]), equation
+        is_symbol = len(words.partition(" ")[0]) == 1
+        return markup.escape(words if is_symbol else words[:1].upper() + words[1:]), equation

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Bank, Context, Method, Notation, Settings, Variable
 from fitsheet.errors import InputError, suggestion
-from fitsheet.exact.rounding import exact_text
+from fitsheet.exact.irrational import simplest_form
 from fitsheet.filenames import stems
 from fitsheet.formula.functions import Value
 from fitsheet.jobs.library import (
@@ -134,7 +134,7 @@ def _figures(bank: Bank, given: dict[str, Value]) -> dict[str, Figure]:
         value = values.derive(name)
         assert not isinstance(value, tuple)
         figures[name] = (
-            Figure(None, None) if value is None else Figure(exact_text(value), float(value))
+            Figure(None, None) if value is None else Figure(simplest_form(value), float(value))
         )
     for name, problem in (
         ("sxx", "xx is too small beside x: the values of x would not vary"),

@@ -7,8 +7,8 @@ from gmpy2 import mpq
 
 from fitsheet.bank.load import DeclarationError
 from fitsheet.bank.quantities import parse_at
-from fitsheet.exact.irrational import Number
-from fitsheet.exact.rounding import decimals, ends_within, exact_text, fixed, plain, rounded
+from fitsheet.exact.irrational import Number, closed_form
+from fitsheet.exact.rounding import decimals, ends_within, fixed, plain, rounded
 from fitsheet.exact.rounding import printed as printed_to
 from fitsheet.formula.evaluate import holds
 from fitsheet.formula.functions import Value
@@ -92,7 +92,7 @@ def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -
             name=quantity.name,
             symbol=blueprint.quantities.symbol(target.name),
             marks=target.marks,
-            exact=exact_text(right.value),
+            exact=closed_form(right.value),
             printed=printed,
             rounded=not as_choice and not ends_within(right.value, shown),
             places=places,

@@ -86,6 +86,16 @@ def _ends(value: Value, places: int) -> bool:
     return ends_within(value, places)
 
 
+def _is_short(working: Working, name: str, values: Mapping[str, Value]) -> bool:
+    """Whether working to four places leaves a value as it is. Many answers ask of each step."""
+    value = values[name]
+    if value is not working.known[name]:
+        return _ends(value, WORKING_PLACES)
+    if name not in working.short:
+        working.short[name] = _ends(value, WORKING_PLACES)
+    return working.short[name]
+
+
 def roundings(
     working: Working, target: Target, values: Mapping[str, Value]
 ) -> Iterator[dict[str, int]]:
@@ -93,9 +103,8 @@ def roundings(
     them, or to one more place, and the rest of the working in full or to four places.
     """
     places = working.blueprint.places
-    steps = [step.name for step in target.chain[:-1]]
     carried = [name for name in target.earlier if not _ends(values[name], places(name))]
-    if not carried and all(_ends(values[name], WORKING_PLACES) for name in steps):
+    if not carried and all(_is_short(working, step.name, values) for step in target.chain[:-1]):
         return
     four = _to_four_places(working, target)
     sizes = range(len(carried) + 1) if len(carried) <= 4 else (0, 1, len(carried))
@@ -156,6 +165,7 @@ def band(
         assert not isinstance(result, tuple)
         results.append(result)
     # A result noted to four places and then rounded again can end one digit further on.
-    noted = [rounded(result, max(places, WORKING_PLACES)) for result in results]
-    written = [rounded(result, places) for result in results + noted]
+    if places < WORKING_PLACES:
+        results += [rounded(r, WORKING_PLACES) for r in results if not ends_within(r, places)]
+    written = [rounded(result, places) for result in results]
     return Band(value, min(written) - half_unit(places), max(written) + half_unit(places))

@@ -88,8 +88,6 @@ class Blueprint:
         self.question: Question = (bank.solution if self.is_solution else bank.question)[id]
         self.marks = marks or self.question.marks
         self.quantities = Quantities(bank, settings.notation, self.question.symbols)
-        # Texts without values, which read the same in every draw, once their symbols are in.
-        self.fixed_texts: dict[str, str] = {}
         self.planner = Planner(self.quantities, settings.method, self.question.using)
         self.recipes = {name: self._recipe(name) for name in self.question.recipes} or {
             "": Recipe()

@@ -39,7 +39,9 @@ def worked_line(wording: Wording, step: Use, boxed: bool, tabulated: bool) -> Li
             links.append(f"= {numbers}" if whole else rf"\approx {numbers}")
         exact |= formula.kind == "name"
     if not (exact and ends_within(value, places)):
-        if exact and _is_small_fraction(value, 10**6):
+        if exact and ends_within(value, _SHORT_DECIMAL):
+            links.append(f"= {printed(value, _SHORT_DECIMAL)}")
+        elif exact and _is_small_fraction(value, 10**6):
             links.append(f"= {number_latex(str(value))}")
         last = rf"\approx {result}"
     else:
@@ -50,7 +52,7 @@ def worked_line(wording: Wording, step: Use, boxed: bool, tabulated: bool) -> Li
 
 
 def _squeezed(text: Latex) -> str:
-    return text.translate({ord(mark): None for mark in " {}"})
+    return text.replace(" ", "").replace("{", "").replace("}", "")
 
 
 def same_latex(one: Latex, other: Latex) -> bool:

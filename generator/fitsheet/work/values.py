@@ -98,6 +98,7 @@ class Working(Values):
     def __init__(self, blueprint: Blueprint, drawn: Drawn, context: Context | None = None) -> None:
         self.drawn = drawn
         self.flaws: list[str] = []
+        self.short: dict[str, bool] = {}
         self.context = context or blueprint.bank.context.get(drawn.context)
         self.behind = Values(blueprint, constants(blueprint, self.context) | dict(drawn.data))
         super().__init__(blueprint, drawn.data if blueprint.is_solution else {})
@@ -119,7 +120,7 @@ class Working(Values):
         """Equal for two draws exactly when a student would see the same numbers."""
         blueprint = self.blueprint
         stages = blueprint.stages
-        if blueprint.question.plots or any(stage.task.plots for stage in stages):
+        if blueprint.question.plots or any(s.task.plots or s.choice for s in stages):
             return self.drawn.case, *self.drawn.data.values()
         given = (*blueprint.given, *(name for stage in stages for name in stage.given))
         return self.drawn.case, *(self.known[name] for name in given)

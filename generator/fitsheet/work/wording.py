@@ -1,8 +1,12 @@
 """A question's texts with this draw's numbers, context and notation put in."""
 
+from functools import lru_cache
+
 from fitsheet import markup
 from fitsheet.bank.load import DeclarationError
-from fitsheet.bank.text import Markup, Shown, TextError, fill, finish, is_fixed, usage
+from fitsheet.bank.quantities import Quantities
+from fitsheet.bank.schema import Context, Variable
+from fitsheet.bank.text import Markup, Shown, TextError, Words, fill, finish, is_fixed, usage
 from fitsheet.errors import suggestion
 from fitsheet.exact.rounding import decimals, ends_within, places_for, rounded
 from fitsheet.paper import Block, Rich
@@ -13,19 +17,26 @@ from fitsheet.work.values import Working
 EXACT_PLACES = 6
 
 
-class _Words:
-    """`c.x.name` in a text: only the fields that are words, with a message for any other."""
+@lru_cache(maxsize=256)
+def _variable_words(variable: Variable) -> Words:
+    name, unit = variable.name, variable.unit
+    label = name[:1].upper() + name[1:] + f" ({unit})" * bool(unit)
+    return Words(name=name, unit=unit, one=variable.one or unit, label=label)
 
-    def __init__(self, **words: object) -> None:
-        self._words = words
 
-    def __getattr__(self, name: str) -> object:
-        if name not in self._words:
-            raise TextError(f'"{name}" is not in a context. {suggestion(name, self._words)}')
-        return self._words[name]
+def _context_words(context: Context | None) -> Words:
+    if context is None:
+        return Words()
+    x, y = _variable_words(context.x), _variable_words(context.y)
+    return Words(
+        intro=context.intro, case=context.case, cases=context.cases, zero=context.zero, x=x, y=y
+    )
 
-    def __str__(self) -> str:
-        raise TextError(f"name one of these after the dot: {', '.join(self._words)}.")
+
+@lru_cache(maxsize=1024)
+def _finished(quantities: Quantities, text: str, key: str) -> Rich:
+    """Most texts read the same for a whole class."""
+    return finish(text, lambda name: quantities.symbol(quantities.known(name, key)))
 
 
 class Wording:
@@ -35,25 +46,7 @@ class Wording:
         self._recipe = blueprint.recipes[working.drawn.case]
         self._asked = {target.name for stage in blueprint.stages for target in stage.targets}
         self._phrases: dict[str, Markup] = {}
-        self._context = _Words()
-        if context := working.context:
-            x, y = (
-                _Words(
-                    name=v.name,
-                    unit=v.unit,
-                    one=v.one or v.unit,
-                    label=f"{v.name[:1].upper()}{v.name[1:]}{f' ({v.unit})' if v.unit else ''}",
-                )
-                for v in (context.x, context.y)
-            )
-            self._context = _Words(
-                intro=context.intro,
-                case=context.case,
-                cases=context.cases,
-                zero=context.zero,
-                x=x,
-                y=y,
-            )
+        self._context = _context_words(working.context)
 
     def places(self, name: str) -> int:
         """How many decimal places a value is printed to, the same wherever it appears."""
@@ -79,13 +72,7 @@ class Wording:
 
     def rich(self, text: str, key: str) -> Rich:
         blueprint = self.working.blueprint
-        if text in blueprint.fixed_texts:
-            return blueprint.fixed_texts[text]
-        quantities, filled = blueprint.quantities, str(self._fill(text, key, 0))
-        done = finish(filled, lambda name: quantities.symbol(quantities.known(name, key)))
-        if is_fixed(text):
-            blueprint.fixed_texts[text] = done
-        return done
+        return _finished(blueprint.quantities, str(self._fill(text, key, 0)), key)
 
     def plain(self, text: str, key: str) -> str:
         """For places that cannot show markup, such as the label of an axis."""
@@ -121,11 +108,12 @@ class Wording:
         return self._phrases[name]
 
 
-class _Phrases:
+class _Phrases(Words):
     """`say.name` in a text. A phrase is filled only if its branch is reached."""
 
     def __init__(self, wording: Wording, key: str, depth: int) -> None:
+        super().__init__()
         self._wording, self._key, self._depth = wording, key, depth
 
-    def __getattr__(self, name: str) -> Markup:
+    def word(self, name: str) -> Markup:
         return self._wording.phrase(name, self._key, self._depth)
