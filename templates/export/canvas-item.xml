@@ -1,16 +1,16 @@
 {# One Canvas item: an `answer` of the last of `parts` or, without one, their written marks.
    `alone` says that it is the whole question. `html` readies HTML and keeps its pictures. #}
-{% from "export/blocks.html" import show, prompt, precision, solution, legend %}
+{% from "export/blocks.html" import show, prompt, lettered, precision, solution, legend %}
 {% set options = answer.options if answer else () %}
 {% set asked %}
 {{ once(show, question.intro) }}
 {%- if not answer %}
 {% for part in parts %}
-{{ once(prompt, part.letter, part.prompt, part.written) }}
+{{ once(prompt, part.letter, part.prompt, part.written) }}{{ once(lettered, part.answers) }}
 {%- if not part.written and part.letter %}
 <p><i>For reference only: this part earns no marks here.</i></p>
 {% elif part.answers %}
-<p><i>Here, the numerical results and choices earn no marks in themselves; the rest of this answer does.</i></p>
+<p><i>The marks here are for what you write and draw, not for the results themselves.</i></p>
 {% endif %}
 {% endfor %}
 {% else %}
@@ -18,7 +18,7 @@
 <blockquote>
 <p><i>The earlier parts, for reference only:</i></p>
 {% for part in parts[:-1] %}
-{{ once(prompt, part.letter, part.prompt) }}
+{{ once(prompt, part.letter, part.prompt) }}{{ once(lettered, part.answers) }}
 {%- endfor %}
 </blockquote>
 {% endif %}

@@ -1,6 +1,6 @@
 {# One element of a Moodle file, by `kind`. `text` wraps plain text, and `field` HTML with its
    pictures. `blank` gives the cloze blank of an answer, and `once` calls a macro and keeps its output. #}
-{% from "export/blocks.html" import show, prompt, precision, solution, legend %}
+{% from "export/blocks.html" import show, prompt, lettered, precision, solution, legend %}
 {% if kind == "category" %}
 <question type="category"><category>{{ text(path) }}</category></question>
 {% elif kind == "description" %}
@@ -28,11 +28,8 @@
 {{ once(prompt, part.letter, part.prompt, part.marks) }}
 {%- if kind == "cloze" %}
 {% for answer in part.answers %}
-{% for option in answer.options %}
-<p><b>{{ option.letter }}.</b> {{ option.text | rich }}</p>
-{% endfor %}
 {% if answer.options %}
-<p>Your choice: {{ blank(answer) }}</p>
+{{ lettered([answer]) }}<p>Your choice: {{ blank(answer) }}</p>
 {% else %}
 <p>{{ (answer.symbol ~ " =") | maths }} {{ blank(answer) }} <small>({{ precision(answer.places) }})</small></p>
 {% endif %}
