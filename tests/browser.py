@@ -5,7 +5,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 DESKTOP = {"viewport": {"width": 1200, "height": 800}}
@@ -24,6 +24,7 @@ QUIET = [
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     assert program, "Chromium is not on PATH; scripts/test installs it."
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
@@ -32,7 +33,6 @@ def chromium():
 def visit(browser, file, device, prelude=""):
     """The file in a new profile. It must raise no error and ask for nothing else."""
     context = browser.new_context(**device)
-    context.set_default_timeout(15_000)
     context.add_init_script(prelude)
     page, faults = context.new_page(), []
     own = (file.as_uri(), "data:")

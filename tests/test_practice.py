@@ -298,7 +298,7 @@ def test_new_numbers_and_progress_work_where_storage_is_refused(browser, trial):
         start(page, "Twenty sums")
         totals = set()
         for number in range(1, 4):
-            expect(page.locator(".where")).to_contain_text(f"version {number} of 20")
+            expect(page.locator(".where")).to_contain_text(f"Version {number} of 20")
             total = re.search(r"total of (\d+)", page.locator("main").inner_text())[1]
             totals.add(total)
             expect(answer(page, "The mean", f"{total}/4")).to_have_text("Right.")
@@ -316,12 +316,29 @@ def test_teachers_text_stays_text(browser, trial):
         assert page.locator("img").count() == 0
 
 
+def check_tables(text):
+    """Each blank takes the solution's entry in its place, and not one that is well off."""
+    page, count = html.fromstring(f"<div>{text}</div>"), 0
+    solved = page.xpath("//table[@class='working']")
+    for blanks, key in zip(page.find_class("blanks"), solved, strict=True):
+        for cell, entry in zip(blanks.iter("td"), key.iter("td"), strict=True):
+            for box in cell.iter("input"):
+                value = Fraction(entry.text.replace("−", "-").removeprefix("≈").strip())
+                off = max(1, abs(value)) / 2
+                assert accepts(box, value)
+                assert not accepts(box, value + off)
+                count += 1
+    return count
+
+
 def test_whole_bank_is_small_and_every_question_works_on_a_phone(browser, tmp_path):
     file = practice(seed=1, out=tmp_path).file
     assert file.stat().st_size < 3_000_000
     found, entries = variants_by_id(file), contents().questions
     assert set(found) == {entry.id for entry in entries}
     assert all(len(set(found[entry.id])) == 20 for entry in entries if entry.numeric)
+    checked = sum(check_tables(text) for texts in found.values() for text in texts)
+    assert checked > 1000
     with visit(browser, file, PHONE) as page:
         assert serious_findings(page) == []
         for entry in entries:

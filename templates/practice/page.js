@@ -27,9 +27,8 @@ async function nextVariant(link) {
 
   const article = copy(document.getElementById("exercise")).firstElementChild;
   const part = (selector) => article.querySelector(selector);
-  const topic = link.closest(".topic").querySelector("b").textContent;
   part("h1").textContent = link.querySelector(".title").textContent;
-  part(".where").textContent = count > 1 ? `${topic}: version ${variant + 1} of ${count}` : topic;
+  part(".where").textContent = count > 1 ? `Version ${variant + 1} of ${count}` : "";
   part(".pieces").innerHTML = pieces.map((piece) => piece[variant]).join("");
   if (!part("[data-band]")) part(".again").textContent = count > 1 ? "New version" : "Start again";
   part(".again").addEventListener("click", () => {

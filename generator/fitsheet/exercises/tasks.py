@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from fitsheet.exam.choose import PRECISION
 from fitsheet.exercises.cells import Grid, grid
-from fitsheet.paper import Block, Line, Part, Question, Table
+from fitsheet.paper import Block, Latex, Line, Part, Question, Table
 from fitsheet.work.answers import is_share
-from fitsheet.work.blueprint import Stage
+from fitsheet.work.blueprint import Stage, Target
+from fitsheet.work.lines import same_latex
 from fitsheet.work.values import Working
 from fitsheet.work.wording import Wording
 
@@ -23,16 +24,23 @@ class Reveal(Struct, frozen=True):
     gives: tuple[str, ...]
 
 
-class Task(Struct, frozen=True):
-    """The first part with a calculation has the `rubric` on rounding. `units` says of each
-    numeric answer what a per cent sign means in it.
+class Aid(Struct, frozen=True):
+    """For a numeric answer: the `formulas` of the steps that lead to its hint, and its `unit`.
+    A "share" of a whole, such as R², may be typed in per cent; a "percent" is in it already.
     """
+
+    formulas: tuple[Latex, ...]
+    unit: str
+
+
+class Task(Struct, frozen=True):
+    """The first part with a calculation has the `rubric` on rounding."""
 
     part: Part
     rubric: str
     grids: tuple[Grid, ...]
     reveals: tuple[Reveal, ...]
-    units: dict[str, str]
+    aids: dict[str, Aid]
 
 
 def tasks(working: Working, worked: Question) -> Iterator[Task]:
@@ -46,15 +54,22 @@ def tasks(working: Working, worked: Question) -> Iterator[Task]:
             PRECISION if stage is first else "",
             tuple(grid(wording, table) for table in tables),
             tuple(_reveals(stage, part)),
-            {target.name: _unit(working, target.name) for target in stage.targets},
+            {target.name: _aid(working, stage, target) for target in stage.targets},
         )
 
 
-def _unit(working: Working, name: str) -> str:
-    """A "share" of a whole, such as R², may be typed in per cent; "percent" is in it already."""
-    if working.blueprint.quantities[name].percent:
-        return "percent"
-    return "share" if is_share(working, name) else ""
+def _aid(working: Working, stage: Stage, target: Target) -> Aid:
+    blueprint = working.blueprint
+    quantities = blueprint.quantities
+    formulas = []
+    for step in reversed(blueprint.ancestors(target.name, target.earlier)[:-1]):
+        symbol, formula = quantities.symbol(step.name), quantities.latex(step.formula)
+        in_table = isinstance(working.known[step.name], tuple)
+        is_plain = step.formula.text == "count" or same_latex(symbol, formula)
+        if step in stage.plan and not (in_table or is_plain):
+            formulas.append(f"{symbol} = {formula}")
+    share = "share" if is_share(working, target.name) else ""
+    return Aid(tuple(formulas), "percent" if quantities[target.name].percent else share)
 
 
 def _reveals(stage: Stage, part: Part) -> Iterator[Reveal]:

@@ -30,7 +30,8 @@ def variants(blueprint: Blueprint, seed: str) -> list[tuple[Working, Question]]:
         else:
             idle += 1
             repeats.append(working)
-        if len(fresh) == VARIANTS or idle == _PATIENCE:
+        may_differ = working.drawn.data or len(fresh) < len(blueprint.recipes)
+        if len(fresh) == VARIANTS or idle >= (_PATIENCE if may_differ else VARIANTS):
             break
     found = [(working, question(working, "")) for working in fresh.values()]
     if not blueprint.question.is_numeric:
