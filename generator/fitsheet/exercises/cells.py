@@ -5,15 +5,15 @@ from contextlib import suppress
 from itertools import islice, product
 
 from gmpy2 import mpq
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from fitsheet.exact.irrational import Rational, UndefinedError, approximate
 from fitsheet.exact.rounding import half_unit, plain
+from fitsheet.exercises.slips import column_slips
 from fitsheet.formula.functions import Value
-from fitsheet.formula.parse import Node, number
 from fitsheet.paper import Latex, Rich, Table
 from fitsheet.work.bands import WORKING_PLACES, band, rework, ways
-from fitsheet.work.blueprint import Blueprint, SlipPlan, Target
+from fitsheet.work.blueprint import Blueprint, Target
 from fitsheet.work.lines import same_latex
 from fitsheet.work.routes import Use
 from fitsheet.work.values import Working
@@ -61,9 +61,10 @@ def grid(wording: Wording, table: Table) -> Grid:
     rows = (*table.rows, table.totals) if table.totals else table.rows
     columns = []
     for name, head, texts in zip(names, table.head, zip(*rows, strict=True), strict=True):
-        slips = list(_slips(wording, uses[name], target, names)) if name in uses else []
+        slips = list(column_slips(wording, uses[name], target, names)) if name in uses else []
         right = [_entries(values[name]) for values in workings]
         wrong = [_entries(values) for _, values in slips]
+        # The place -1 is the total, which is to be found for the data too.
         places = _places(texts[: len(table.rows)], len(right[0]) - 1)
         cells = tuple(
             text
@@ -79,10 +80,8 @@ def grid(wording: Wording, table: Table) -> Grid:
 
 
 def _hint(blueprint: Blueprint, step: Use) -> Latex:
-    symbol, formula = (
-        blueprint.quantities.symbol(step.name),
-        blueprint.quantities.latex(step.formula),
-    )
+    quantities = blueprint.quantities
+    symbol, formula = quantities.symbol(step.name), quantities.latex(step.formula)
     return symbol if same_latex(symbol, formula) else f"{symbol} = {formula}"
 
 
@@ -110,9 +109,8 @@ def _reworked(working: Working, target: Target) -> Iterator[Mapping[str, Value]]
 def _accepted(working: Working, table: Target) -> Iterator[dict[str, Value]]:
     """The extremes of the earlier answers that count as right, and so may be carried forward."""
     blueprint = working.blueprint
-    inputs = {
-        name for step in table.chain if step.name not in table.earlier for name in step.inputs
-    }
+    steps = (step for step in table.chain if step.name not in table.earlier)
+    inputs = {name for step in steps for name in step.inputs}
     extremes: dict[str, set[Value]] = {}
     for target in (target for stage in blueprint.stages for target in stage.targets):
         if target.name in inputs and (right := band(working, target)):
@@ -161,41 +159,3 @@ def _around(value: Rational, reach: Rational) -> tuple[str, str]:
     """Rounded outwards, to keep the page small."""
     low, high = (value - reach) * _FINE // 1, -(-(value + reach) * _FINE // 1)
     return plain(mpq(low, _FINE)), plain(mpq(high, _FINE))
-
-
-def _slips(
-    wording: Wording, column: Use, target: Target, table: Sequence[str]
-) -> Iterator[tuple[Rich, Value]]:
-    """The feedback and the column of each slip that has no earlier blank in which to show."""
-    working, blueprint = wording.working, wording.working.blueprint
-    steps = blueprint.ancestors(column.name, (*target.earlier, *table))
-    declared = (slip for step in steps for slip in blueprint.slips(step))
-    alone = structs.replace(target, name=column.name, chain=steps)
-    for slip in (*declared, *_arithmetic_slips(column)):
-        try:
-            values = rework(working, alone, {}, {}, slip)[column.name]
-        except UndefinedError:
-            continue
-        if (
-            isinstance(values, tuple)
-            and len(values) == len(_entries(working.known[column.name])) - 1
-        ):
-            key = f"quantity.{slip.id.replace('.', '.slips.', 1)}"
-            yield wording.rich(slip.feedback, key), values
-
-
-def _arithmetic_slips(column: Use) -> Iterator[SlipPlan]:
-    """Slips that follow from the form of a column's formula, whatever it stands for."""
-    formula = column.formula
-    negated, two = Node("negate", args=(formula,)), number("2")
-    found: dict[str, tuple[Node, str]] = {}
-    if formula.kind == "-":
-        found["reversed"] = negated, "The subtraction is the wrong way round."
-    elif formula.kind == "*":
-        found["sign"] = negated, "Check the sign: like signs multiply to plus, unlike to minus."
-    elif formula.kind == "^" and formula.args[1] == two:
-        doubled = Node("*", args=formula.args)
-        found["negative"] = negated, "A square is never negative."
-        found["doubled"] = doubled, "To square a number, multiply it by itself, not by 2."
-    for id, (wrong, feedback) in found.items():
-        yield SlipPlan(f"{column.name}.{id}", column.name, wrong, None, (), feedback)
