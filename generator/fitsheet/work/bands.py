@@ -29,7 +29,8 @@ class Band(Struct, frozen=True):
         return bool(self.low <= number <= self.high)
 
     def overlaps(self, other: "Band") -> bool:
-        return bool(self.low <= other.high and other.low <= self.high)
+        """Bands that only touch are apart: the right one is always tried first."""
+        return bool(self.low < other.high and other.low < self.high)
 
 
 def answer_places(value: Number, places: int) -> int:
