@@ -60,8 +60,6 @@ def run(glyphs: Iterable[tuple[float, float, Glyph]], width: float) -> str:
     x = y = 0
     for left, height, glyph in glyphs:
         across, up = round((left - x) / ACROSS), round(height / UP) - y
-        # A step too small to see is left for the next move to make up.
-        across *= abs(across) > 1 or not glyph.text
         text.append(_move(across, up, y == 0) + glyph.code)
         x, y = x + across * ACROSS + glyph.width, y + up
     return "".join(text) + _room(round(width / ACROSS))

@@ -163,7 +163,9 @@ def whose(paper: Paper, what: str) -> str:
 
 
 def counted(number: int, noun: str = "mark") -> str:
-    """>>> counted(1), counted(2)
+    """A number with its noun.
+
+    >>> counted(1), counted(2)
     ('1 mark', '2 marks')
     """
     return f"{number} {noun}{'' if number == 1 else 's'}"

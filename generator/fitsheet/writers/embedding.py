@@ -25,8 +25,6 @@ def describe_fonts(document: Any, pdf: Any) -> None:
         font = drawn[entry["BaseFont"]]
         _describe(target(pdf, entry["ToUnicode"]), font.to_unicode)
         descendant = target(pdf, entry["DescendantFonts"][0])
-        widths = sorted(font.widths.items())
-        descendant["W"] = pydyf.Array(f"{glyph} [{width}]" for glyph, width in widths)
         descriptor = target(pdf, descendant["FontDescriptor"])
         if "Fitsheet" in font.family:
             # Viewers clip glyphs to this box, which WeasyPrint takes from the line's extents.

@@ -55,7 +55,7 @@ def combined(pages: Iterable[str], title: str) -> Iterator[str]:
             yield re.sub("(?s)(?<=<title>).*?(?=</title>)", lambda _: escape(title), head, count=1)
             yield "</head>\n<body>"
         # A browser counts pages through the whole file, so each paper shows only whose it is.
-        whose = re.search("@top-left *{.*?}", head)
+        whose = re.search("@top-left { content: .*?}", head)
         margins = f'{whose[0] if whose else ""} @top-right {{ content: "" }}'
         yield f"<style>@page s{number} {{ {margins} }}</style>"
         yield f'<div class="sheet" style="page: s{number}">'

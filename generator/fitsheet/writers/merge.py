@@ -56,17 +56,18 @@ def _copied(part: Pdf, whole: Pdf, stored: dict[bytes, Object]) -> list[Object]:
 
 
 def _bulky(resources: Object) -> Iterator[tuple[Object, str]]:
-    """Where each font file and each raster image is referred to."""
+    """Where the glyphs of each font, and each raster image, are referred to."""
     for _, font in sorted(resources.get(Name.Font, Dictionary()).items()):
-        for descendant in font.get(Name.DescendantFonts, Array()):
-            descriptor = descendant.FontDescriptor
-            yield from (
-                (descriptor, key) for key in ("/FontFile2", "/FontFile3") if key in descriptor
-            )
+        if Name.DescendantFonts in font:
+            yield font, "/DescendantFonts"
     pictures = resources.get(Name.XObject, Dictionary())
     yield from ((pictures, key) for key in sorted(pictures.keys()) if key.startswith("/i"))
 
 
-def _digest(stream: Object) -> bytes:
-    mask = _digest(stream.SMask) if Name.SMask in stream else b""
-    return sha256(stream.read_raw_bytes() + mask).digest()
+def _digest(bulk: Object) -> bytes:
+    if isinstance(bulk, Array):
+        descriptor = bulk[0].FontDescriptor
+        program = descriptor.get(Name.FontFile2, descriptor.get(Name.FontFile3))
+        return sha256(bulk[0].W.unparse() + program.read_raw_bytes()).digest()
+    mask = _digest(bulk.SMask) if Name.SMask in bulk else b""
+    return sha256(b"%d %b%b" % (int(bulk.Width), bulk.read_raw_bytes(), mask)).digest()

@@ -26,6 +26,9 @@ _TALL_LINE = re.compile(
     r'<p class="(line|display|answer)">([^<]*)<span class="(tall\d+)">([^<]*)</span></p>'
 )
 
+_ITALIC = re.compile("<i>.*?</i>", re.S)
+_RUN = re.compile("[\ue000-\uf8ff]+")
+
 _CONFIGURATIONS: dict[int, dict[tuple[str, ...], Any]] = {}
 
 _PANGO = {
@@ -64,9 +67,11 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
 
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
     html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
+    # Pango would slant the places of a formula's glyphs.
+    html = _ITALIC.sub(lambda i: _RUN.sub(r'<span class="upright">\g<0></span>', i[0]), html)
     names, foreign = fonts.further(html)
     if names or foreign:
-        html = re.sub("[\ue000-\uf8ff]+", LATIN + r"\g<0>", html)
+        html = _RUN.sub(LATIN + r"\g<0>", html)
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)

@@ -98,7 +98,12 @@ def _placed(
             left = (width + longest[column]) / 2 - cell.width
         else:
             left = (width - cell.width) / 2
-        yield x + left, 0, layout.alone(metrics().openers["TH" if heading else "TD"])
+        # The first opener must be the first glyph of its row, with no move before it.
+        yield (
+            x + left if column else 0,
+            0,
+            layout.alone(metrics().openers["TH" if heading else "TD"]),
+        )
         yield x + left, 0, cell
 
 

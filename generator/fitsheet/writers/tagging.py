@@ -8,6 +8,9 @@ import pydyf
 
 from fitsheet.typeset.glyphs import metrics
 
+# The offset of a glyph is in thousandths of an em; its 13 decimals are half of the file.
+_EXCESS_DIGITS = re.compile(rb"(?<=\.\d)\d{8,}<")
+
 
 def target(pdf: Any, reference: bytes) -> Any:
     """The object that a reference such as b"12 0 R" stands for."""
@@ -62,8 +65,9 @@ def _tag_page(pdf: Any, stream: Any, owners: Any, font: bytes, openers: dict[byt
         return match[2] + cells.sub(cell, match[3]) + b"EMC\nET"
 
     content = b"\n".join([op if type(op) is bytes else _bytes(op) for op in stream.stream])
+    content = _EXCESS_DIGITS.sub(b"<", rows.sub(row, content))
     # pydyf would compress as hard as it can, which takes longer than it is worth.
-    stream.stream, stream.compress = [zlib.compress(rows.sub(row, content), 4)], False
+    stream.stream, stream.compress = [zlib.compress(content, 4)], False
     stream.extra["Filter"] = "/FlateDecode"
 
 
