@@ -1,5 +1,6 @@
 """The answers that a machine can mark: values, accepted bands, slips and choices."""
 
+import re
 from collections.abc import Iterator
 from random import Random
 
@@ -13,7 +14,7 @@ from fitsheet.exact.rounding import printed as printed_to
 from fitsheet.formula.evaluate import holds
 from fitsheet.formula.functions import Value
 from fitsheet.formula.parse import FormulaError, names
-from fitsheet.paper import Answer, Option, Slip
+from fitsheet.paper import Answer, Option, Rich, Slip
 from fitsheet.work.bands import Band, answer_places, band
 from fitsheet.work.blueprint import SlipPlan, Stage, Target
 from fitsheet.work.values import Working
@@ -62,6 +63,15 @@ def bands(working: Working, target: Target) -> tuple[Band, list[tuple[SlipPlan, 
     return right, slips
 
 
+def slip_feedback(wording: Wording, slip: SlipPlan, answer: str) -> Rich:
+    """A slip in an earlier step says which step, or its words would seem to be of the answer."""
+    where = "" if slip.at == answer else f"In working out $@{slip.at}$: "
+    words = slip.feedback.strip()
+    if where and re.match(r"[A-Z][a-z ]", words):
+        words = words[0].lower() + words[1:]
+    return wording.rich(where + words, slip.key)
+
+
 def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -> Iterator[Answer]:
     """A part's answers, labelled "B1.b1" where `label` is "B1"."""
     working, blueprint = wording.working, wording.working.blueprint
@@ -74,7 +84,7 @@ def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -
         mistakes = tuple(
             Slip(
                 slip.id,
-                wording.rich(slip.feedback, f"quantity.{slip.id.replace('.', '.slips.', 1)}"),
+                slip_feedback(wording, slip, target.name),
                 printed_to(wrong.value, answer_places(wrong.value, places)),
                 plain(wrong.low),
                 plain(wrong.high),

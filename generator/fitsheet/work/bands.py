@@ -77,8 +77,7 @@ def _slipped(working: Working, slip: SlipPlan, values: dict[str, Value]) -> Valu
             raise UndefinedError("does not apply")
         return evaluate(slip.formula, values)
     except FormulaError as error:
-        key = f"quantity.{slip.id.replace('.', '.slips.', 1)}"
-        raise DeclarationError(key, str(error)) from None
+        raise DeclarationError(slip.key, str(error)) from None
 
 
 def _ends(value: Value, places: int) -> bool:

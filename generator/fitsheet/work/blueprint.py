@@ -27,6 +27,7 @@ class SlipPlan(Struct, frozen=True):
     when: Node | None
     extra: Plan
     feedback: str
+    key: str
 
 
 class Target(Struct, frozen=True):
@@ -257,7 +258,7 @@ class Blueprint:
             extra = self.planner.plan(self._known, needs)
             if slip.route in ("", step.route) and extra is not None:
                 base = self.quantities.key(step.name).partition(".")[2]
-                yield SlipPlan(f"{base}.{id}", step.name, formula, when, extra, slip.feedback)
+                yield SlipPlan(f"{base}.{id}", step.name, formula, when, extra, slip.feedback, key)
 
     def _choice(self, task: Task, key: str) -> int:
         if bool(task.right) != bool(task.wrong):

@@ -94,7 +94,7 @@ def _with_numbers(
         assert not isinstance(value, tuple)
         found[operand] = value
     first = {node: places_of(node.text) if node.kind == "name" else 4 for node in found}
-    for texts in _spellings(found, first):
+    for texts in _spellings(found, first, ends_within(result, places)):
         tree = _substitute(formula, {node: number(text) for node, text in texts.items()})
         try:
             redone = evaluate(tree, {})
@@ -107,7 +107,9 @@ def _with_numbers(
     return "", True
 
 
-def _spellings(found: dict[Node, Number], first: dict[Node, int]) -> Iterator[dict[Node, str]]:
+def _spellings(
+    found: dict[Node, Number], first: dict[Node, int], comes_out: bool
+) -> Iterator[dict[Node, str]]:
     """Ways to write the operands, the most readable first."""
 
     def exactly(limit: int) -> Iterator[dict[Node, str]]:
@@ -123,8 +125,8 @@ def _spellings(found: dict[Node, Number], first: dict[Node, int]) -> Iterator[di
                 return
         yield texts
 
-    # One short fraction is easier to follow than its digits; a pile of them is not.
-    if sum(not ends_within(value, _SHORT_DECIMAL) for value in found.values()) <= 1:
+    # A pile of fractions is harder to follow than their digits, unless the result comes out.
+    if comes_out or sum(not ends_within(value, _SHORT_DECIMAL) for value in found.values()) <= 1:
         yield from exactly(1000)
     for more in range(24):
         yield {
