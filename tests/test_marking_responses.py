@@ -99,3 +99,8 @@ def test_refusals_name_the_cause(tmp_path, text, message):
 
 def test_the_column_of_ids_can_be_named(tmp_path):
     assert read(tmp_path, "id,Roll no,B1.r\n1,2,4\n", id_column="roll no").rows[0].id == "2"
+
+
+def test_a_row_of_totals_is_only_an_unknown_id(tmp_path):
+    rows = read(tmp_path, "id,B1.a.written\n1,4\n2,3\nTotal,7\n").rows
+    assert [(row.id, row.known) for row in rows] == [("1", True), ("2", True), ("Total", False)]

@@ -74,7 +74,7 @@ def read_responses(
         )
     sitting = next((i for i, cell in enumerate(header.cells) if key(cell) == "sitting"), None)
     width = max(i for i, cell in enumerate(header.cells) if cell) + 1
-    commas = _has_decimal_commas(row.cells[i] for row in body for i in columns.answers.values())
+    commas = _leaning_to_commas(row.cells[i] for row in body for i in columns.answers.values())
     rows = []
     for row in body:
         if table.ragged and any(row.cells[width:]):
@@ -84,17 +84,17 @@ def read_responses(
                 'Put quotation marks round any answer or name with a comma, as in "4,6"',
             )
         typed = _answers(row, columns.answers, commas)
-        marks = {
-            label: _mark(table, header, row, column, most[label])
-            for label, column in columns.marks.items()
-            if not _NO_ANSWER.fullmatch(row.cells[column])
-        }
-        if marks or any(typed.values()):
-            cells = [row.cells[column] for column in sources]
-            found = next(filter(None, map(find, cells)), None)
-            id = found or next(filter(None, cells), "")
+        entered = {k: i for k, i in columns.marks.items() if not _NO_ANSWER.fullmatch(row.cells[i])}
+        if not entered and not any(typed.values()):
+            continue
+        cells = [row.cells[column] for column in sources]
+        if id := next(filter(None, map(find, cells)), None):
+            marks = {k: _mark(table, header, row, i, most[k]) for k, i in entered.items()}
             number = None if sitting is None else _sitting(table, row, row.cells[sitting])
-            rows.append(Response(row.number, id, bool(found), number, typed, marks))
+            rows.append(Response(row.number, id, True, number, typed, marks))
+        else:
+            # It may be a row of totals, whose figures are no marks.
+            rows.append(Response(row.number, next(filter(None, cells), ""), False, None, typed, {}))
     if not rows:
         raise InputError(f"{table.source} has no answers or marks yet. Fill it in and save it.")
     notes = [*table.notes, f"Ids from {column_title(header, sources[0])}."]
@@ -105,20 +105,18 @@ def read_responses(
     return Responses(table.source, tuple(rows), tuple(notes))
 
 
-def _has_decimal_commas(cells: Iterable[str]) -> bool:
-    """Whether there is a comma that can only be a decimal one, and no decimal point."""
-    found = False
-    for cell in cells:
-        if "." in cell and _DECIMAL_POINT.search(cell):
-            return False
-        found = found or ("," in cell and bool(_DECIMAL_COMMA.search(cell)))
-    return found
+def _leaning_to_commas(cells: Iterable[str]) -> int:
+    """How many more cells have a comma that can only be a decimal one than have a point."""
+    return sum(
+        ("," in cell and bool(_DECIMAL_COMMA.search(cell))) - bool(_DECIMAL_POINT.search(cell))
+        for cell in cells
+    )
 
 
-def _answers(row: Row, columns: Mapping[str, int], commas: bool) -> dict[str, str]:
-    """Where 4,6 is how decimals are written, 4,571 is no longer in doubt."""
+def _answers(row: Row, columns: Mapping[str, int], commas: int) -> dict[str, str]:
+    """Where the row, or else the file, writes decimals as 4,6, then 4,571 is not in doubt."""
     cells = {label: row.cells[column] for label, column in columns.items()}
-    if commas or _has_decimal_commas(cells.values()):
+    if (_leaning_to_commas(cells.values()) or commas) > 0:
         cells = {label: _ONE_COMMA.sub(r"\1.\2", cell) for label, cell in cells.items()}
     return {label: "" if _NO_ANSWER.fullmatch(cell) else str(cell) for label, cell in cells.items()}
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gmpy2 import mpq
 from msgspec import Struct
@@ -48,6 +49,7 @@ class Typed(Struct, frozen=True):
     percent: bool = False
 
 
+@lru_cache(maxsize=4096)
 def read_number(text: str) -> Typed:
     """A student's numeric answer, with any label, working or unit around it.
 
