@@ -154,6 +154,8 @@ def test_follow_through_by_another_formula():
         ({"sxx": -10, "b1": -4.6}, "impossible"),
         ({"sse": -2, "r2": 1.0094}, "impossible"),
         ({"sse": 0, "r2": 1}, "zero"),
+        ({"sst": 10**9, "r2": 1}, "trivial"),
+        ({"sxx": 10**9, "b1": 0}, "trivial"),
         ({"sxy": 30, "sxx": 15, "b1": 2}, "several unexplained"),
         ({"sxx": -10, "b1": -4.6, "b0": 74.2}, "impossible"),
     ],

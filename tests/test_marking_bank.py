@@ -1,5 +1,6 @@
 """Simulated students sit every question of the bank that has something for a machine to mark."""
 
+import random
 from functools import cache
 
 import pytest
@@ -105,3 +106,14 @@ def test_only_the_right_letter_scores(id):
         name, other = key.quantity, "B" if key.printed == "A" else "A"
         assert marked(marker, sitting, {key.label: key.printed.lower()})[name].marks == key.marks
         assert marked(marker, sitting, {key.label: other})[name].marks == 0
+
+
+@pytest.mark.parametrize("id", NUMERIC)
+def test_absurd_numbers_get_a_verdict(id):
+    rng = random.Random(id)
+    texts = ("1e50", "-1e50", "1e-50", "-3", "2.5", "1/3", "5e3%", "0.5", "999", "1,234", "x", "")
+    for marker, sitting, issued in papers_of(id):
+        typed = {answer.label: rng.choice(texts) for answer in issued.answers}
+        for answer in marked(marker, sitting, typed).values():
+            assert (answer.marks is None) == (answer.verdict == "unreadable")
+            assert (answer.verdict == "blank") == (not typed[answer.label])

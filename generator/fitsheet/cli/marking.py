@@ -54,7 +54,7 @@ def mark(**given: Any) -> None:
     click.echo(f"{done.folder}: {counted(report.students, 'script')} marked out of {done.out_of}")
     lines = {path.name: _PURPOSES[path.stem] for path in done.files}
     if done.pages:
-        lines["feedback/"] = f"{counted(done.pages, 'page')}, each for one student"
+        lines["feedback/"] = f"a page each for {counted(done.pages, 'student')}"
     tell(f"  {name:<14} {purpose}" for name, purpose in lines.items())
     if absent := [student.id for student in report.absent]:
         more = f" and {len(absent) - 10:,} more" * (len(absent) > 10)

@@ -12,7 +12,7 @@ from fitsheet.exact.irrational import Number, Rational, UndefinedError, approxim
 from fitsheet.exact.rounding import half_unit, rounded
 from fitsheet.formula.functions import Value
 from fitsheet.marking.alternatives import Way, leading_to, resting_on
-from fitsheet.work.answers import is_possible
+from fitsheet.work.answers import is_possible, is_share
 from fitsheet.work.bands import band, rework
 from fitsheet.work.blueprint import SlipPlan, Target
 from fitsheet.work.values import Working
@@ -103,6 +103,14 @@ def bar(working: Working, name: str, value: Value, standing: Standing) -> str:
     if not rounded(value, working.blueprint.places(name)):
         return "a value of zero"
     return "an unexplained value of 1" if standing == "unexplained" and abs(value) == 1 else ""
+
+
+def is_trivial(working: Working, name: str, own: Own, result: Number) -> bool:
+    """Whether an unexplained number leaves nothing to work out, as a huge SST makes R² 1."""
+    if all(carried.standing != "unexplained" for carried in own.values()):
+        return False
+    size = abs(rounded(result, working.blueprint.places(name)))
+    return not size or (size == 1 and is_share(working, name))
 
 
 def is_made_up(working: Working, target: Target, own: Own) -> bool:

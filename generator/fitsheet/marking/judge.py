@@ -21,6 +21,7 @@ from fitsheet.marking.follow import (
     bar,
     follows,
     is_made_up,
+    is_trivial,
     used,
 )
 from fitsheet.marking.results import MarkedAnswer, Verdict
@@ -196,8 +197,12 @@ class Judge:
         return None
 
     def _barred(self, found: _Found) -> str:
-        made_up = is_made_up(self._working, found.way.target, found.own)
-        return _bar_in(found.own) or "several unexplained values alone" * made_up
+        working, target, own = self._working, found.way.target, found.own
+        if reason := _bar_in(own):
+            return reason
+        if is_trivial(working, target.name, own, found.result):
+            return "a value that makes the answer trivial"
+        return "several unexplained values alone" if is_made_up(working, target, own) else ""
 
     def _followed(self, key: IssuedAnswer, found: _Found) -> MarkedAnswer:
         own, result = found.own, found.result

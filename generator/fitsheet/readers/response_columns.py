@@ -29,7 +29,9 @@ class Labels:
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(spaced)})(?!\w)")
 
     def within(self, heading: str) -> list[str]:
-        """>>> Labels(["B1.r", "B1.r2"]).within("Find b1. R2 (4 d.p.)")
+        """The labels in a heading, in their order.
+
+        >>> Labels(["B1.r", "B1.r2"]).within("Find b1. R2 (4 d.p.)")
         ['B1.r2']
         """
         found = () if _FORMS_OWN.match(heading) else self._pattern.findall(heading.casefold())
