@@ -47,7 +47,7 @@ def time_limit() -> Iterator[None]:
 
 
 def _check_time() -> None:
-    if process_time() > _DEADLINE.get():
+    if (deadline := _DEADLINE.get()) < inf and process_time() > deadline:
         raise FormulaError(
             f"the question's formulas took over {MOST_SECONDS} seconds. Use fewer or shorter "
             "columns, or conditions that are met more often."

@@ -51,18 +51,18 @@ class Values:
         self.blueprint = blueprint
         self.known = dict(known)
         self.undefined: dict[str, str] = {}
-        self._roots = frozenset(known)
+        self.given = frozenset(known)
 
     def give(self, name: str, value: Value) -> None:
         self.known[name] = value
-        self._roots |= {name}
+        self.given |= {name}
 
     def can_derive(self, name: str) -> bool:
-        return name in self.known or self.blueprint.planner.plan(self._roots, (name,)) is not None
+        return name in self.known or self.blueprint.planner.plan(self.given, (name,)) is not None
 
     def derive(self, name: str) -> Value | None:
         if name not in self.known:
-            self.run(self.blueprint.planner.plan(self._roots, (name,)) or ())
+            self.run(self.blueprint.planner.plan(self.given, (name,)) or ())
         return self.known.get(name)
 
     def run(self, plan: Plan) -> None:

@@ -60,6 +60,8 @@ class Wording:
             return max(decimals(number) or 0 for number in value) if is_drawn else declared
         if is_drawn and (own := decimals(value)) is not None:
             return own
+        if name in working.given and not is_drawn:
+            return declared
         if name in self._asked and not blueprint.is_solution:
             return answer_places(value, declared)
         if ends_within(value, EXACT_PLACES):
