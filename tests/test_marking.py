@@ -182,7 +182,7 @@ def test_a_neighbours_key_earns_no_follow_through_even_where_one_sum_is_the_same
 
 
 OWN_QUESTION = """
-[quantity.growth]
+[quantity.own_rate]
 name = "the slope in per cent"
 symbol = "g"
 formula = "100 * b1"
@@ -194,7 +194,7 @@ data = "pairs"
 using = { bxy = "formula" }
 ask = "Find these."
 table = ["x", "y"]
-find = { b1 = 1, b0 = 1, r = 1, bxy = 2, growth = 1 }
+find = { b1 = 1, b0 = 1, r = 1, bxy = 2, own_rate = 1 }
 """
 
 
@@ -213,7 +213,7 @@ def test_a_slip_in_a_step_with_no_box_costs_once(own):
 
 
 def test_a_quantity_in_per_cent_keeps_its_figures(own):
-    found = [verdicts({"growth": text}, own)["growth"] for text in ("460", "460%", "4.6")]
+    found = [verdicts({"own_rate": text}, own)["own_rate"] for text in ("460", "460%", "4.6")]
     assert found == ["correct", "correct", "wrong"]
 
 
