@@ -6,7 +6,7 @@ import zlib
 from base64 import b64decode
 from fractions import Fraction
 from itertools import product
-from math import floor
+from math import floor, log
 from random import Random
 
 import pytest
@@ -187,6 +187,20 @@ def test_student_who_rounds_as_told_fills_every_table_rightly(numbers):
                 assert accepts(box, value), (x, y, name, places, carrying)
     assert len(datasets) == 20
     assert len(intros) >= 10
+
+
+def test_column_that_the_question_rounds_says_so_and_names_an_unrounded_entry():
+    made = exercise("log-linear", read_library().bank, Settings(), "1", {})
+    page = html.fromstring(f"<div>{unpacked(made.packed)[0]}</div>")
+    assert "(3 d.p.)" in page.xpath("string(//div[@class='field blanks']//thead)")
+    named = 0
+    for row, y in enumerate(page.xpath("//table[@class='data']/tr[2]/td/text()")):
+        cell = page.xpath(f"//input[@data-cell='log_y {row}']")[0]
+        assert accepts(cell, to(Fraction(log(float(y))), 3))
+        for slip, low, high in map(str.split, filter(None, cell.get("data-slips").split(";"))):
+            if float(low) <= log(float(y)) <= float(high):
+                named += "Round it" in page.xpath(f"string(//template[@data-slip='{slip}'])")
+    assert named
 
 
 def test_script_reads_numbers_as_the_marker_does(browser):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from fitsheet.exact.irrational import Rational, UndefinedError, approximate
 from fitsheet.exact.rounding import half_unit, plain
-from fitsheet.exercises.slips import column_slips
+from fitsheet.exercises.slips import column_slips, rounded_to
 from fitsheet.formula.functions import Value
 from fitsheet.paper import Latex, Rich, Table
 from fitsheet.work.bands import WORKING_PLACES, band, rework, ways
@@ -35,13 +35,15 @@ class Blank(Struct, frozen=True):
 
 class Column(Struct, frozen=True):
     """`cells` runs down to the total; one that is text is shown as it is. Data has no `hint`.
-    `width` is the number of characters in the longest.
+    `places` is empty unless the column has a rounding of its own. `width` is the number of
+    characters in the longest cell.
     """
 
     quantity: str
     name: str
     head: Rich
     hint: Latex
+    places: str
     feedback: tuple[Rich, ...]
     cells: tuple[Blank | str, ...]
     width: int
@@ -65,17 +67,18 @@ def grid(wording: Wording, table: Table) -> Grid:
         right = [_entries(values[name]) for values in workings]
         wrong = [_entries(values) for _, values in slips]
         # The place -1 is the total, which is to be found for the data too.
-        places = _places(texts[: len(table.rows)], len(right[0]) - 1)
+        shown = _places(texts[: len(table.rows)], len(right[0]) - 1)
         cells = tuple(
             text
             if not text or place is None or (place >= 0 and name not in uses)
             else _blank(place, text, right, wrong)
-            for place, text in zip((*places, -1), texts, strict=False)
+            for place, text in zip((*shown, -1), texts, strict=False)
         )
-        hint = _hint(blueprint, uses[name]) if name in uses else ""
+        step = uses.get(name)
+        hint, places = (_hint(blueprint, step), rounded_to(step.formula)) if step else ("", "")
         feedback = tuple(text for text, _ in slips)
         words, width = blueprint.quantities[name].name, max(map(len, texts))
-        columns.append(Column(name, words, head, hint, feedback, cells, width))
+        columns.append(Column(name, words, head, hint, places, feedback, cells, width))
     return Grid(tuple(columns), bool(table.totals))
 
 

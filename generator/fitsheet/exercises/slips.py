@@ -22,18 +22,24 @@ def column_slips(
     steps = blueprint.ancestors(column.name, (*target.earlier, *table))
     declared = (slip for step in steps for slip in blueprint.slips(step))
     alone = structs.replace(target, name=column.name, chain=steps)
-    for slip in (*declared, *_arithmetic_slips(column)):
+    key = blueprint.quantities.key(column.name, column.route)
+    for slip in (*declared, *_arithmetic_slips(column, key)):
         try:
             values = rework(working, alone, {}, {}, slip)[column.name]
         except UndefinedError:
             continue
         true = working.known[column.name]
         if isinstance(values, tuple) and isinstance(true, tuple) and len(values) == len(true):
-            key = f"quantity.{slip.id.replace('.', '.slips.', 1)}"
-            yield wording.rich(slip.feedback, key), values
+            yield wording.rich(slip.feedback, slip.key), values
 
 
-def _arithmetic_slips(column: Use) -> Iterator[SlipPlan]:
+def rounded_to(formula: Node) -> str:
+    """The decimal places to which the formula itself rounds, as for a column of logarithms."""
+    rounds = formula.kind == "call" and formula.text == "round" and len(formula.args) == 2
+    return formula.args[1].text if rounds and formula.args[1].kind == "number" else ""
+
+
+def _arithmetic_slips(column: Use, key: str) -> Iterator[SlipPlan]:
     """Slips that follow from the form of a column's formula, whatever it stands for."""
     formula = column.formula
     negated, two = Node("negate", args=(formula,)), number("2")
@@ -46,5 +52,7 @@ def _arithmetic_slips(column: Use) -> Iterator[SlipPlan]:
         doubled = Node("*", args=formula.args)
         found["negative"] = negated, "A square is never negative."
         found["doubled"] = doubled, "To square a number, multiply it by itself, not by 2."
+    elif rounded_to(formula):
+        found["unrounded"] = formula.args[0], "Round it as the heading says, and work from that."
     for id, (wrong, feedback) in found.items():
-        yield SlipPlan(f"{column.name}.{id}", column.name, wrong, None, (), feedback)
+        yield SlipPlan(f"{column.name}.{id}", column.name, wrong, None, (), feedback, key)
