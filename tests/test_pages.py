@@ -85,9 +85,10 @@ def test_each_cell_of_a_table_is_tagged(beside):
 def test_decimal_points_stand_in_a_line(head):
     table = Table("working", (head,), (("-8.4",), ("100",), ("0.25",)))
     found = {word.text: word for word in words(pdf.page(handout(table), "handout"))}
-    figure, stop = 5, 3
+    figure = (found["100"].right - found["100"].left) / 3
+    stop = found["0.25"].right - found["0.25"].left - 3 * figure
     points = found["−8.4"].right - figure - stop, found["100"].right, found["0.25"].left + figure
-    assert max(points) - min(points) < 0.6
+    assert max(points) - min(points) < 0.4
 
 
 @pytest.mark.parametrize("lines", range(33, 42, 2))

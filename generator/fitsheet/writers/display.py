@@ -15,7 +15,7 @@ _DECIMAL = re.compile(r"(?:[≈<] )?[-−]?[0-9]+(\.[0-9]+)?")
 _HYPHEN = re.compile(r"(\\.|\$(?:[^$\\]|\\.)+\$)|(?<![^\s(\[=,*])-(?=\.?[0-9])")
 _RESULT = re.compile(r"\s*(=|<|>|\\approx\b|\\leq?\b|\\geq?\b|)(.*)", re.S)
 # As many figures as fit across a page, and the room between two columns.
-_ACROSS, _GUTTER = 76, 3
+_ACROSS, _GUTTER = 80, 3
 
 
 def signed(text: Rich) -> Rich:
@@ -120,7 +120,7 @@ def scale(rows: Sequence[Sequence[Rich]], head: Sequence[Rich]) -> int:
         max(min(_width(name), 12), *map(len, cells)) + _GUTTER
         for name, *cells in zip(head, *rows, strict=True)
     )
-    return min(100, 100 * (_ACROSS - 10) // sum(widths))
+    return min(100, 100 * (_ACROSS - 6) // sum(widths))
 
 
 def values(pack: MarkersPack, legible: Callable[[str], str]) -> list[list[tuple[Rich, ...]]]:

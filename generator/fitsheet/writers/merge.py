@@ -67,7 +67,7 @@ def _bulky(resources: Object) -> Iterator[tuple[Object, str]]:
 def _digest(bulk: Object) -> bytes:
     if isinstance(bulk, Array):
         descriptor = bulk[0].FontDescriptor
-        program = descriptor.get(Name.FontFile2, descriptor.get(Name.FontFile3))
+        program = descriptor[Name.FontFile2 if Name.FontFile2 in descriptor else Name.FontFile3]
         return sha256(bulk[0].W.unparse() + program.read_raw_bytes()).digest()
     mask = _digest(bulk.SMask) if Name.SMask in bulk else b""
     return sha256(b"%d %b%b" % (int(bulk.Width), bulk.read_raw_bytes(), mask)).digest()

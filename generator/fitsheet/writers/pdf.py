@@ -98,7 +98,7 @@ def _finish(document: Any, pdf: Any) -> None:
 
 def unprintable(text: str) -> bool:
     """Whether some letters are in none of our fonts and none of the system's."""
-    return bool(_missing(fonts.further(text)[1]))
+    return bool(_RUN.search(text) or _missing(fonts.further(text)[1]))
 
 
 PRINT = Medium("pdf", boxes, plots.printed, unprintable, ruled)
