@@ -230,3 +230,14 @@ def test_a_choice_is_read_in_any_case_and_its_slips_are_named():
         seen.add(found.slip)
     assert "b1.inverted" in seen
     assert marked(marker, sitting, {"Q.b1": "E"})["b1"].verdict == "unreadable"
+
+
+def test_a_slip_that_changes_nothing_never_takes_the_marks_of_a_rounded_answer(tmp_path):
+    question = OWN_QUESTION.replace("r = 1, bxy = 2, own_rate = 1", "r2 = 4").replace(
+        'bxy = "formula"', 'r2 = "correlation"'
+    )
+    write(tmp_path / "own.toml", question.replace("b1 = 1, b0 = 1", "sxx = 1, syy = 1"))
+    marker = with_data(class_of("own", 1, bank=read_library(tmp_path).bank), (1, 2, 4), (4, 3, 3))
+    # Sxy is -4/3, and both sums may have been carried as anything that rounds to these.
+    typed = {"sxx": "4.67", "syy": "0.67", "r2": f"{(4 / 3) ** 2 / (4.674 * 0.674):.4f}"}
+    assert set(verdicts(typed, marker).values()) == {"correct"}

@@ -9,7 +9,7 @@ from typing import Any
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from fitsheet.exact.irrational import Number, Rational
+from fitsheet.exact.irrational import Number, Rational, approximate
 from fitsheet.exact.rounding import half_unit, plain, printed
 from fitsheet.issued.manifest import IssuedAnswer, IssuedQuestion
 from fitsheet.issued.papers import Papers
@@ -166,7 +166,9 @@ class Judge:
         if followed and not reason:
             self._carry(key, read, "explained")
             return self._followed(key, followed)
-        if not followed and (slip := self._way_to(value, slips, [*held, right], _is_unbarred)):
+        slip = None if followed else self._way_to(value, slips, [*held, right], _is_unbarred)
+        # A slip that makes no difference here, such as a lost sign in a square, explains nothing.
+        if slip and not is_right(key, approximate(slip.result)):
             return self._slipped(key, read, slip)
         rounding = self._way_to(value, sound, [right], lambda own: True)
         # The key's own way from the true values is what the stored band has already judged.
