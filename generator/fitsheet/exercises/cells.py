@@ -85,7 +85,9 @@ def grid(wording: Wording, table: Table) -> Grid:
 def _hint(blueprint: Blueprint, step: Use) -> Latex:
     quantities = blueprint.quantities
     symbol, formula = quantities.symbol(step.name), quantities.latex(step.formula)
-    return symbol if same_latex(symbol, formula) else f"{symbol} = {formula}"
+    # Differences between neighbours have no notation but their own heading.
+    is_plain = step.formula.text == "differences" or same_latex(symbol, formula)
+    return symbol if is_plain else f"{symbol} = {formula}"
 
 
 def _target(blueprint: Blueprint, columns: list[str]) -> Target:
