@@ -17,7 +17,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.woff2 import WOFF2FlavorData
 from fontTools.varLib.instancer import instantiateVariableFont
-from formula_glyphs import IN_PROSE, add_formula_glyphs, maths_characters
+from formula_glyphs import FROM_TEXT, IN_PROSE, add_blanks, add_formula_glyphs, maths_characters
 
 from fitsheet.typeset.glyphs import FONTS, Metrics
 
@@ -88,13 +88,16 @@ def save(font: TTFont, stem: str, family: str, style: str = "Regular") -> str:
     # WeasyPrint would undo the transform of the outlines in Python, at each start.
     font.flavorData = WOFF2FlavorData(transformedTables=[])
     font.save(FONTS / f"{stem}.woff2")
-    return "".join(chr(code) for code in sorted(font.getBestCmap()) if not 0xE000 <= code < 0xF900)
+    return "".join(chr(code) for code in sorted(font.getBestCmap()))
 
 
 def main() -> None:
     prose = BASIC + SPACES + SMALL_FIGURES + IN_PROSE
     printed = static(SERIF, prose)
-    measured = add_formula_glyphs(printed, TTFont(STIX))
+    add_blanks(printed, TTFont(STIX))
+    formulas = reloaded(cut(static(SERIF, FROM_TEXT), FROM_TEXT, []))
+    measured = add_formula_glyphs(formulas, TTFont(STIX))
+    save(formulas, "formulas", "Fitsheet Formulas")
     maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0\u2008", [])
     # A browser drops the scripts of a letter that has a descender; TeX does not.
     constants = maths["MATH"].table.MathConstants

@@ -1,15 +1,15 @@
-"""Add to a text font the glyphs that `fitsheet.typeset.layout` sets formulas in."""
+"""Add to fonts the glyphs that formulas are set in, and the blanks that hold their places."""
 
 import unicodedata
 from string import ascii_letters, ascii_lowercase, digits
 from typing import Any
 
 from fontTools.misc.transform import Identity, Transform
-from fontTools.otlLib import builder
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from msgspec.structs import replace
 
 from fitsheet.typeset import ruler, symbols
@@ -23,11 +23,8 @@ BOLD = "".join(styled(letter, "bold") for letter in ascii_letters + "βεμ")
 SMALLEST = digits + "+−" + "".join(styled(letter, "italic") for letter in ascii_lowercase)
 # Characters that the bank's prose, or a table, has outside any formula.
 IN_PROSE = "αβεμρσχΣΔ≈≤≥≠→⇒∑⋮√′↓"
-# WeasyPrint takes the offset of a mark, in Pango's 1024ths, for thousandths.
-STRETCH = 1.024
 # Each root sign: which of STIX's it is made from, and its height.
 ROOTS = {0: (800, 1050, 1300), 1: (1600, 1950), 2: (2350, 2650), 3: (3100, 3800)}
-MARK_CLASS = 3
 
 
 def maths_characters() -> str:
@@ -35,27 +32,21 @@ def maths_characters() -> str:
 
 
 class Foundry:
-    """Adds glyphs to a font, each under the next private character."""
+    """Adds glyphs to the end of a font."""
 
     def __init__(self, font: TTFont, stix: TTFont) -> None:
+        font.ensureDecompiled()
         self.font, self.stix = font, stix
-        self.count = 0
-        self.ends: dict[str, tuple[int, int]] = {}
 
     def add(self, pen: TTGlyphPen, text: str, width: int) -> Glyph:
-        code = chr(0xE000 + self.count)
-        self.count += 1
         outlines = self.font["glyf"]
-        outlines[_name(code)] = outline = pen.glyph()
+        id = len(outlines.glyphOrder)
+        outlines[_name(id)] = outline = pen.glyph()
         outline.recalcBounds(outlines)
-        self.font["hmtx"][_name(code)] = width, outline.xMin
-        self.map(code, code)
+        self.font.setGlyphOrder(outlines.glyphOrder)
+        self.font["hmtx"][_name(id)] = width, outline.xMin
         middle = (outline.xMin + outline.xMax) // 2
-        return Glyph(code, text, width, outline.yMax, outline.yMin, 0, middle)
-
-    def map(self, character: str, code: str) -> None:
-        for table in self.font["cmap"].tables:
-            table.cmap.setdefault(ord(character), _name(code))
+        return Glyph(id, text, width, outline.yMax, outline.yMin, 0, middle)
 
     def blank(self, text: str, width: int = 0) -> Glyph:
         return self.add(TTGlyphPen(None), text, width)
@@ -71,65 +62,47 @@ class Foundry:
         pen.addComponent(name, Identity.scale(scale))
         return self.add(pen, text, round(self.font["hmtx"][name][0] * scale))
 
-    def mark(self, glyph: Glyph, across: int = 0, up: int = 0) -> Glyph:
-        """Have the next glyph attach at this one's end, or that far from it."""
-        self.ends[_name(glyph.code)] = round((glyph.width + across) / STRETCH), round(up / STRETCH)
-        return glyph
 
-    def join(self) -> None:
-        self.font.setGlyphOrder(self.font["glyf"].glyphOrder)
-        lookup = builder.MarkMarkPosBuilder(self.font, None)
-        for name, end in self.ends.items():
-            lookup.marks[name] = "pen", builder.buildAnchor(0, 0)
-            lookup.baseMarks[name] = {"pen": builder.buildAnchor(*end)}
-            self.font["GDEF"].table.GlyphClassDef.classDefs[name] = MARK_CLASS
-        table = self.font["GPOS"].table
-        table.LookupList.Lookup.append(lookup.build())
-        for record in table.FeatureList.FeatureRecord:
-            if record.FeatureTag == "kern":
-                record.Feature.LookupListIndex.append(len(table.LookupList.Lookup) - 1)
+def _name(id: int) -> str:
+    return f"g{id}"
 
 
-def _name(code: str) -> str:
-    return f"uni{ord(code):04X}"
+def add_blanks(font: TTFont, stix: TTFont) -> None:
+    """Give the text font its blanks, and the few symbols of prose that it lacks."""
+    foundry = Foundry(font, stix)
+    known = font.getBestCmap()
+    widths = {0x2008: font["hmtx"][known[ord(".")]][0], ord(ruler.LATIN): 0, ruler.MARKER: 0}
+    for n in range(ruler.BASE):
+        widths[ruler.DIGITS + n] = 0
+        widths[ruler.COARSE + n] = n * ruler.BASE * ruler.STEP
+        widths[ruler.FINE + n] = n * ruler.STEP
+    added = {code: foundry.blank("", width) for code, width in widths.items()}
+    # With no 0 after its first digit, the marker is never read across two other glyphs.
+    assert "0" not in f"{added[ruler.MARKER].id:03x}"
+    for code in (ord(character) for character in IN_PROSE if ord(character) not in known):
+        added[code] = foundry.copy(stix.getBestCmap()[code], "")
+    table = CmapSubtable.newSubtable(12)
+    table.platformID, table.platEncID, table.language = 3, 10, 0
+    table.cmap = known | {code: _name(glyph.id) for code, glyph in added.items()}
+    font["cmap"].tables = [table]
 
 
 def add_formula_glyphs(font: TTFont, stix: TTFont) -> Metrics:
-    font.ensureDecompiled()
+    """`font` has the upright letters and figures."""
     foundry = Foundry(font, stix)
     characters = [*symbols.ROLES, *symbols.PUNCTUATION, *symbols.ACCENTS, *ITALIC, *BOLD]
     sized = {c: _sizes(foundry, c) for c in characters if c not in symbols.GREEK + "∂"}
     sized |= {letter: sized[styled(letter, "italic")] for letter in symbols.GREEK + "∂"}
-    for character in (c for c in IN_PROSE if ord(c) not in font.getBestCmap()):
-        foundry.map(character, foundry.copy(stix.getBestCmap()[ord(character)], character).code)
-    foundry.map(ruler.LATIN, foundry.blank("").code)
-    # A space as wide as a full stop, for aligning decimals.
-    foundry.map("\u2008", foundry.blank(" ", sized["."][0].width).code)
+    # Spaces as wide as a figure and a full stop, for aligning decimals.
     for space, like in ("\u2007", "0"), ("\u2008", "."):
-        sized[space] = (foundry.mark(foundry.blank(" ", sized[like][0].width)),)
-
-    def across(step: int) -> Glyph:
-        # A reader's copy has a space at each gap, and where the pen goes back for a denominator.
-        length = step * ruler.ACROSS
-        return foundry.mark(foundry.blank("" if -512 < length < 150 else " "), across=length)
-
-    metrics = Metrics(
+        sized[space] = (foundry.blank(" ", sized[like][0].width),)
+    return Metrics(
         sized=sized,
-        grown={c: tuple(map(foundry.mark, sizes)) for c, sizes in _grown(foundry).items()},
-        across={n: across(n) for step in ruler.STEPS_ACROSS for n in (step, -step)},
-        up={
-            n: foundry.mark(foundry.blank(""), up=n * ruler.UP)
-            for step in ruler.STEPS_UP
-            for n in (step, -step)
-        },
-        widths={step: foundry.blank("", step * ruler.ACROSS) for step in ruler.STEPS_WIDE},
-        rules=tuple(foundry.mark(_rule(foundry, n + 1)) for n in range(ruler.RULE_LENGTHS)),
-        posts=tuple(foundry.mark(_post(foundry, height)) for height in (600, 1260, 1620, 1950)),
-        openers={tag: foundry.mark(foundry.blank(" ")) for tag in ("TH", "TD")},
+        grown=_grown(foundry),
+        rules=tuple(_rule(foundry, n + 1) for n in range(ruler.RULE_LENGTHS)),
+        posts=tuple(_post(foundry, height) for height in (600, 1260, 1620, 1950)),
         coverage={},
     )
-    foundry.join()
-    return metrics
 
 
 def _sizes(foundry: Foundry, character: str) -> tuple[Glyph, ...]:
@@ -140,7 +113,7 @@ def _sizes(foundry: Foundry, character: str) -> tuple[Glyph, ...]:
     else:
         name = foundry.stix.getBestCmap()[ord(character)]
         first = foundry.copy(name, text)
-        base = _name(first.code)
+        base = _name(first.id)
     if character in ITALIC:
         info = foundry.stix["MATH"].table.MathGlyphInfo
         slants, tops = info.MathItalicsCorrectionInfo, info.MathTopAccentAttachment
@@ -160,14 +133,14 @@ def _sizes(foundry: Foundry, character: str) -> tuple[Glyph, ...]:
         )
         for scale in scales
     )
-    return tuple(map(foundry.mark, (first, *smaller)))
+    return first, *smaller
 
 
 def _values(coverage: Any, records: list[Any]) -> dict[str, int]:
     return {name: record.Value for name, record in zip(coverage.glyphs, records, strict=True)}
 
 
-def _grown(foundry: Foundry) -> dict[str, list[Glyph]]:
+def _grown(foundry: Foundry) -> dict[str, tuple[Glyph, ...]]:
     stix = foundry.stix
     table = stix["MATH"].table.MathVariants
     names = table.VertGlyphCoverage.glyphs + table.HorizGlyphCoverage.glyphs
@@ -195,17 +168,17 @@ def _grown(foundry: Foundry) -> dict[str, list[Glyph]]:
         for tall in (1.4, 1.9, 2.4, 3, 3.8)
     ]
     grown["√"] = [root(variants("√")[size], height) for size in ROOTS for height in ROOTS[size]]
-    return grown
+    return {character: tuple(sizes) for character, sizes in grown.items()}
 
 
 def _rule(foundry: Foundry, units: int) -> Glyph:
     length, half = units * ruler.RULE_UNIT, ruler.RULE_THICKNESS // 2
-    return foundry.add(_rectangle(0, -half, length + 12, half), "", length)
+    return foundry.add(_rectangle(0, -half, length + 12, half), " ", 0)
 
 
 def _post(foundry: Foundry, height: int) -> Glyph:
     half = ruler.RULE_THICKNESS // 2
-    return foundry.add(_rectangle(-half, -half, half, height + half), "", 0)
+    return foundry.add(_rectangle(-half, -half, half, height + half), " ", 0)
 
 
 def _rectangle(left: int, bottom: int, right: int, top: int) -> TTGlyphPen:

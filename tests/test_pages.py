@@ -27,7 +27,10 @@ def body(page):
 
 
 def fonts(data):
-    return [line.split()[0][7:] for line in poppler("pdffonts", data).decode().splitlines()[2:]]
+    return [
+        line.split()[0].split("+")[-1]
+        for line in poppler("pdffonts", data).decode().splitlines()[2:]
+    ]
 
 
 def logo(colour="red"):
@@ -200,7 +203,7 @@ def test_merged_papers_start_on_fresh_sheets_and_share_their_fonts(tmp_path):
         marks = [(item.title, pikepdf.Page(item.destination[0]).index) for item in outline.root]
         streams = [item for item in merged.objects if isinstance(item, pikepdf.Stream)]
         assert marks == [("S0 é", 0), ("S1 é", 2), ("S2 é", 4)]
-        assert sum("/Length1" in stream for stream in streams) == 2
+        assert sum("/Length1" in stream for stream in streams) == 3
         assert sum("/Width" in stream for stream in streams) == 2
 
 

@@ -3,15 +3,17 @@ import re
 import subprocess
 import sys
 
+import pypdfium2
 import pytest
 from lxml import etree
-from PIL import ImageChops, ImageOps
+from PIL import ImageChops, ImageFilter, ImageOps
 
+from fitsheet.errors import InputError
 from fitsheet.paper import Display, Line, Paragraph
 from fitsheet.typeset import check
 from fitsheet.typeset.mathml import mathml
 from fitsheet.writers import pdf
-from printing import handout, picture, text, words
+from printing import handout, paper, picture, text, words
 from readback import source, value_of
 
 STATISTICS = [
@@ -31,7 +33,7 @@ def printed(*blocks):
 def test_what_statistics_needs_is_set_with_a_glyph_for_everything(caplog):
     page = printed(*map(Display, STATISTICS), *(Paragraph(f"${f}$") for f in STATISTICS))
     assert caplog.records == []
-    assert not re.search("[\ue000-\uf8ff]|___", text(page))
+    assert not re.search("[\U0010fe00-\U0010ffff]|___", text(page))
     allowed = "math mrow mi mn mo mtext mspace mstyle mfrac msqrt mroot mover munderover msub msup"
     for formula in STATISTICS:
         assert {node.tag for node in etree.fromstring(mathml(formula)).iter()} <= set(
@@ -127,6 +129,25 @@ def test_a_formula_looks_the_same_in_any_style_and_beside_any_script(line):
     plain = ink("{}")
     assert plain.getbbox()
     assert ImageChops.difference(plain, ink(line)).getextrema()[1] < 100
+
+
+def test_pdfium_which_chrome_uses_draws_a_page_as_poppler_does():
+    page = pdf.page(paper(), "key")
+    ours = picture(page)
+    theirs = pypdfium2.PdfDocument(page)[0].render(scale=2).to_pil().convert("L").resize(ours.size)
+    blurred = (image.filter(ImageFilter.BoxBlur(4)) for image in (ours, theirs))
+    assert ImageChops.difference(*blurred).getextrema()[1] < 60
+
+
+@pytest.mark.parametrize("css", ["html { font-family: monospace }", "p { opacity: 0.8 }"])
+def test_a_formula_survives_a_teachers_stylesheet(css):
+    assert "x = 4.5" in text(pdf.page(handout(Display("x = 4.5")), "handout", {"custom.css": css}))
+
+
+def test_a_stylesheet_that_would_lose_a_formula_is_refused():
+    narrow = {"custom.css": "p { width: 1em; word-break: break-all }"}
+    with pytest.raises(InputError, match="word-break"):
+        pdf.page(handout(Display("x = 4.5")), "handout", narrow)
 
 
 def test_a_long_line_wraps_within_the_page():

@@ -1,7 +1,13 @@
-"""Formulas as HTML for WeasyPrint, which has no MathML: plain runs of text in our own font."""
+"""Formulas as HTML for WeasyPrint, which has no MathML.
 
+WeasyPrint's time goes with the number of boxes, and a formula built of boxes has dozens. So each
+unbreakable piece is one run: its width and its placed glyphs, as numbers between two characters
+that no text has. `fitsheet.writers.runs` has WeasyPrint leave room for it, and draws it there.
+"""
+
+import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from itertools import groupby
 from math import ceil
@@ -10,15 +16,16 @@ from fitsheet.paper import Latex
 from fitsheet.typeset.breaks import pieces
 from fitsheet.typeset.glyphs import Glyph, metrics
 from fitsheet.typeset.layout import AXIS, Style, gap, row
-from fitsheet.typeset.ruler import ACROSS, UP
 from fitsheet.typeset.tree import Node, read, shape
 
-# As many characters, and as many thousandths of an em, as fit across the column of a page.
-_ROOM, _COLUMN = 56, 33_000
-# The width of a space, and how far from the axis a line of prose has room for.
-_SPACE, _REACH = 230, 760
+RUN = re.compile("\ufdd0([0-9]+)((?: -?[0-9]+)*)\ufdd1")
 # The stylesheet has a class of line height for each of these, in fifths of an em.
 HEIGHTS = range(8, 61)
+
+# As many characters, and as many thousandths of an em, as fit across the column of a page.
+_ROOM, _COLUMN = 56, 34_000
+# The width of a space, and how far from the axis a line of prose has room for.
+_SPACE, _REACH = 230, 760
 
 
 def check(latex: Latex) -> None:
@@ -37,12 +44,12 @@ def boxes(latex: Latex, display: bool = False) -> str:
     skeleton, numbers = shape(latex)
     style = Style(numbers, display)
     found, reach, widest = [], 0.0, 0.0
-    for lead, atoms in _parts(skeleton, max(map(len, numbers), default=0)):
-        if atoms and _is_prose(atoms[0]):
-            found.append(lead + escape(atoms[0].text))
+    for atoms, after, space in _parts(skeleton, max(map(len, numbers), default=0)):
+        if _is_prose(atoms[0]):
+            found.append(escape(atoms[0].text) + run((), after) + space)
             continue
         box = row(atoms, style)
-        found.append(lead + run(box.glyphs, box.width + box.slant))
+        found.append(run(box.glyphs, box.width + box.slant + after) + space)
         reach = max(reach, box.top - AXIS, AXIS - box.bottom)
         widest = max(widest, box.width)
     html = "".join(found)
@@ -55,53 +62,26 @@ def boxes(latex: Latex, display: bool = False) -> str:
 
 
 def run(glyphs: Iterable[tuple[float, float, Glyph]], width: float) -> str:
-    """Text that draws glyphs at (x, y), and is `width` wide."""
-    text = []
-    x = y = 0
-    for left, height, glyph in glyphs:
-        across, up = round((left - x) / ACROSS), round(height / UP) - y
-        text.append(_move(across, up, y == 0) + glyph.code)
-        x, y = x + across * ACROSS + glyph.width, y + up
-    return "".join(text) + _room(round(width / ACROSS))
+    """Glyphs at (x, y), as text that is `width` wide."""
+    placed = "".join([f" {glyph.id} {round(x)} {round(y)}" for x, y, glyph in glyphs])
+    return f"\ufdd0{max(0, round(width))}{placed}\ufdd1"
 
 
 @lru_cache(maxsize=4096)
-def _parts(skeleton: str, digits: int) -> Sequence[tuple[str, tuple[Node, ...]]]:
-    """The stretches that are each set as one, with the text that leads up to them."""
+def _parts(skeleton: str, digits: int) -> Sequence[tuple[tuple[Node, ...], float, str]]:
+    """The stretches that are each set as one, with the gap and any space that follow them."""
+    stretches = [
+        (tuple(stretch), " " * (index == 0))
+        for piece in pieces(read(skeleton), digits, _ROOM)
+        for index, (_, stretch) in enumerate(groupby(piece, lambda a: _is_prose(a) and id(a)))
+    ]
     found = []
-    before = None
-    for piece in pieces(read(skeleton), digits, _ROOM):
-        space = " " if before else ""
-        stretches = groupby(piece, lambda a: id(a) if _is_prose(a) else 0)
-        for _, stretch in stretches:
-            atoms = tuple(stretch)
-            width = gap(before, atoms[0]) - _SPACE * len(space) if before else 0
-            found.append((_room(round(width / ACROSS)) + space, atoms))
-            before, space = atoms[-1], ""
+    for (atoms, _), (following, space) in zip(stretches, [*stretches[1:], ((), "")], strict=False):
+        after = gap(atoms[-1], following[0]) - _SPACE * len(space) if following else 0
+        found.append((atoms, after, space))
     return found
 
 
 def _is_prose(atom: Node) -> bool:
     """Words in another script are left to the fonts of the page."""
     return atom.kind == "words" and not metrics().sized.keys() >= set(atom.text)
-
-
-@lru_cache(maxsize=8192)
-def _move(across: int, up: int, from_baseline: bool) -> str:
-    """A glyph off the baseline costs more to draw, so the pen travels along it where it can."""
-    along, away = _steps(across, metrics().across), _steps(up, metrics().up)
-    return along + away if from_baseline else away + along
-
-
-@cache
-def _room(width: int) -> str:
-    return _steps(max(0, width), metrics().widths)
-
-
-def _steps(length: int, blanks: dict[int, Glyph]) -> str:
-    codes = []
-    while length:
-        step = max(step for step in blanks if step <= abs(length)) * (1 if length > 0 else -1)
-        codes.append(blanks[step].code)
-        length -= step
-    return "".join(codes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fitsheet.typeset.glyphs import Glyph, metrics
-from fitsheet.typeset.ruler import RULE_LENGTHS, RULE_THICKNESS, RULE_UNIT, SCALES, UP
+from fitsheet.typeset.ruler import RULE_LENGTHS, RULE_THICKNESS, RULE_UNIT, SCALES
 from fitsheet.typeset.symbols import BAR, LARGE, Role, styled
 from fitsheet.typeset.tree import NOTHING, Node
 
@@ -150,7 +150,7 @@ def post(height: float) -> Box:
     posts = metrics().posts
     glyph = next((g for g in reversed(posts) if g.top <= height + RULE_THICKNESS), posts[0])
     rest = height + RULE_THICKNESS / 2 - glyph.top
-    starts = [*range(0, int(rest) - UP, glyph.top - RULE_THICKNESS), rest]
+    starts = [*range(0, int(rest), glyph.top - RULE_THICKNESS), rest]
     return Box(0, height, 0, [(0, start, glyph) for start in starts])
 
 
@@ -159,7 +159,6 @@ def _framed(inside: Box) -> Box:
     if not inside.glyphs:
         # An empty box is there to be written in.
         top, bottom = 1230, -720
-    top, bottom = round(top / UP) * UP, round(bottom / UP) * UP
     across, side = rule(inside.width + inside.slant + 560), post(top - bottom)
     left = (across.width - inside.width - inside.slant) / 2
     frame = (0, bottom, side), (0, top, across), (0, bottom, across), (across.width, bottom, side)

@@ -58,5 +58,4 @@ def further(text: Iterable[str]) -> tuple[tuple[str, ...], set[str]]:
 
 @cache
 def _covered(name: str) -> frozenset[str]:
-    found = frozenset(metrics().coverage[name])
-    return found.union("\t\n\r", (g.code for g in metrics().glyphs)) if name == "print" else found
+    return frozenset(metrics().coverage[name] + "\t\n\r")

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from io import StringIO
 from typing import Any
 
@@ -15,8 +15,8 @@ from markupsafe import escape
 
 from fitsheet.errors import FitsheetError
 from fitsheet.typeset.boxes import HEIGHTS, boxes
-from fitsheet.typeset.ruler import LATIN
-from fitsheet.writers import documents, fonts, plots
+from fitsheet.typeset.ruler import LATIN, MARKER
+from fitsheet.writers import documents, fonts, plots, runs
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
 from fitsheet.writers.ruled import ruled
 
@@ -26,8 +26,6 @@ _TALL_LINE = re.compile(
     r'<p class="(line|display|answer)">([^<]*)<span class="(tall\d+)">([^<]*)</span></p>'
 )
 
-_ITALIC = re.compile("<i>.*?</i>", re.S)
-_RUN = re.compile("[\ue000-\uf8ff]+")
 
 _CONFIGURATIONS: dict[int, dict[tuple[str, ...], Any]] = {}
 
@@ -65,13 +63,14 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     require()
     import weasyprint
 
+    from fitsheet.writers.finishing import finish
+
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
     html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
-    # Pango would slant the places of a formula's glyphs.
-    html = _ITALIC.sub(lambda i: _RUN.sub(r'<span class="upright">\g<0></span>', i[0]), html)
+    html, placed = runs.reserved(html)
     names, foreign = fonts.further(html)
     if names or foreign:
-        html = _RUN.sub(LATIN + r"\g<0>", html)
+        html = html.replace(chr(MARKER), LATIN + chr(MARKER))
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
@@ -83,22 +82,14 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
             pdf_tags=True,
             # Our fonts are small, and cutting them down would take longer than the page does.
             full_fonts=foreign == missing,
-            finisher=_finish,
+            finisher=partial(finish, placed),
         )
     return data
 
 
-def _finish(document: Any, pdf: Any) -> None:
-    from fitsheet.writers.embedding import describe_fonts
-    from fitsheet.writers.tagging import tag_tables
-
-    tag_tables(document, pdf)
-    describe_fonts(document, pdf)
-
-
 def unprintable(text: str) -> bool:
     """Whether some letters are in none of our fonts and none of the system's."""
-    return bool(_RUN.search(text) or _missing(fonts.further(text)[1]))
+    return bool(_missing(fonts.further(text)[1]))
 
 
 PRINT = Medium("pdf", boxes, plots.printed, unprintable, ruled)

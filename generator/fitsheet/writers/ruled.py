@@ -16,7 +16,7 @@ from fitsheet import markup
 from fitsheet.paper import Rich
 from fitsheet.typeset import layout
 from fitsheet.typeset.boxes import run
-from fitsheet.typeset.glyphs import metrics
+from fitsheet.typeset.glyphs import CELL, HEADING
 from fitsheet.typeset.layout import Box, Style
 from fitsheet.typeset.ruler import RULE_UNIT
 from fitsheet.typeset.tree import read, shape
@@ -70,12 +70,10 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     longest = [max((c.width for c in column[1:]), default=0) for column in zip(*cells, strict=True)]
     lines = []
     for index, row in enumerate(cells):
-        opener, *rest = _placed(row, index, edges, longest, look)
-        # Rules first: each glyph adds a rounding error that would stagger those of two rows.
-        rules = _rules(edges, height, index, index == len(rows) - 1, look)
-        lines.append(
-            run(layout.joined(0, [opener, *rules, *rest]).glyphs, edges[-1]) + names[index]
-        )
+        last = index == len(rows) - 1
+        placed = _placed(row, index, last, edges, longest, look)
+        rules = _rules(edges, height, index, last, look)
+        lines.append(run(layout.joined(0, [*placed, *rules]).glyphs, edges[-1]) + names[index])
     return f'<p class="ruled{" double" * (height == _DOUBLE)}">' + "\n".join(lines) + "</p>"
 
 
@@ -85,7 +83,7 @@ def _widths(cells: list[list[Box]], padding: int) -> list[int]:
 
 
 def _placed(
-    row: list[Box], index: int, edges: list[int], longest: list[float], look: Look
+    row: list[Box], index: int, last: bool, edges: list[int], longest: list[float], look: Look
 ) -> Iterator[Placed]:
     for column, cell in enumerate(row):
         x, width = edges[column], edges[column + 1] - edges[column]
@@ -98,12 +96,9 @@ def _placed(
             left = (width + longest[column]) / 2 - cell.width
         else:
             left = (width - cell.width) / 2
-        # The first opener must be the first glyph of its row, with no move before it.
-        yield (
-            x + left if column else 0,
-            0,
-            layout.alone(metrics().openers["TH" if heading else "TD"]),
-        )
+        yield x, 0, layout.alone(HEADING if heading else CELL)
+        if look == "totals" and last and column == 0:
+            yield -_cell("Total").width - 400, 0, _cell("Total")
         yield x + left, 0, cell
 
 
@@ -119,7 +114,6 @@ def _rules(edges: list[int], height: int, index: int, last: bool, look: Look) ->
     return [
         *((x, bottom, layout.post(height)) for x in upright),
         *((0, y, layout.rule(length)) for y in [top] * above + [bottom] * last),
-        *[(-_cell("Total").width - 400, 0, _cell("Total"))] * totals,
     ]
 
 

@@ -1,0 +1,35 @@
+"""What is done to a PDF after WeasyPrint has drawn it and before it is written."""
+
+import zlib
+from typing import Any
+
+import pydyf
+
+from fitsheet.writers.embedding import add_formula_font, describe_fonts, target
+from fitsheet.writers.runs import drawn
+from fitsheet.writers.tagging import tagged
+
+
+def finish(runs: list[str], document: Any, pdf: Any) -> None:
+    """WeasyPrint's `finisher`, once it is given the page's runs."""
+    fonts = {font.hash.encode(): font for font in document.fonts.values()}
+    pages = [target(pdf, target(pdf, page)["Contents"]) for page in pdf.page_references]
+    # Text that a stylesheet makes translucent is drawn in a form of its own.
+    streams = (item for item in pdf.objects if isinstance(item, pydyf.Stream))
+    forms = [stream for stream in streams if stream.extra.get("Subtype") == "/Form"]
+    for number, stream in enumerate(pages + forms):
+        operations = [op if type(op) is bytes else _bytes(op) for op in stream.stream]
+        content = drawn(b"\n".join(operations), fonts, runs)
+        if number < len(pages):
+            content = tagged(content, pdf, number)
+        # pydyf would compress as hard as it can, which takes longer than it is worth.
+        stream.stream, stream.compress = [zlib.compress(content, 4)], False
+        stream.extra["Filter"] = "/FlateDecode"
+    describe_fonts(document, pdf)
+    if runs:
+        add_formula_font(pdf)
+
+
+def _bytes(operation: Any) -> bytes:
+    data: bytes = operation.data if isinstance(operation, pydyf.Object) else f"{operation}".encode()
+    return data
