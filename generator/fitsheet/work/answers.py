@@ -22,6 +22,7 @@ from fitsheet.work.wording import Wording
 
 LETTERS = "ABCDEFGH"
 _OPTIONS = 4
+_ABSURD = 10_000
 
 
 def is_possible(working: Working, name: str, value: Value) -> bool:
@@ -50,7 +51,9 @@ def bands(working: Working, target: Target) -> tuple[Band, list[tuple[SlipPlan, 
     assert right is not None
     slips: list[tuple[SlipPlan, Band]] = []
     for slip in target.slips:
-        if (wrong := band(working, target, slip=slip)) is None:
+        wrong = band(working, target, slip=slip)
+        # No student would write down a number so far out, as a slip inside a power can be.
+        if wrong is None or abs(wrong.value) > _ABSURD * (1 + abs(right.value)):
             continue
         if wrong.overlaps(right):
             if slip.at == target.name:
@@ -76,7 +79,9 @@ def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -
     """A part's answers, labelled "B1.b1" where `label` is "B1"."""
     working, blueprint = wording.working, wording.working.blueprint
     for target in stage.targets:
-        right, slips = bands(working, target)
+        if target.name not in working.bands:
+            working.bands[target.name] = bands(working, target)
+        right, slips = working.bands[target.name]
         quantity, places = blueprint.quantities[target.name], blueprint.places(target.name)
         shown = answer_places(right.value, places)
         if not ends_within(right.value, shown) and abs(right.value) * 10**places < 10:

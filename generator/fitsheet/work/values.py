@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
 from gmpy2 import mpq
 from msgspec import Struct
@@ -98,7 +99,9 @@ class Working(Values):
     def __init__(self, blueprint: Blueprint, drawn: Drawn, context: Context | None = None) -> None:
         self.drawn = drawn
         self.flaws: list[str] = []
+        # Kept for `bands` and `answers`, which are asked the same things many times.
         self.short: dict[str, bool] = {}
+        self.bands: dict[str, Any] = {}
         self.context = context or blueprint.bank.context.get(drawn.context)
         self.behind = Values(blueprint, constants(blueprint, self.context) | dict(drawn.data))
         super().__init__(blueprint, drawn.data if blueprint.is_solution else {})
