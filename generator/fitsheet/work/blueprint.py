@@ -27,7 +27,7 @@ class SlipPlan(Struct, frozen=True):
     when: Node | None
     extra: Plan
     feedback: str
-    key: str = ""
+    key: str
 
 
 class Target(Struct, frozen=True):
