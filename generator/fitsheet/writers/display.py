@@ -132,7 +132,7 @@ def values(pack: MarkersPack, legible: Callable[[str], str]) -> list[list[tuple[
     names = ["Name", *(markup.escape(_brief(legible(student.name))) for student, _ in pack.rows)]
     rows = [labels, *aligned([row for _, row in pack.rows])]
     # The type is smaller than that of the text, and there are no margins for marks.
-    room = 116 - max(map(len, ids)) - max(map(len, names))
+    room = 112 - max(map(len, ids)) - max(map(len, names))
     starts, used = [0], 0
     for index, column in enumerate(zip(*rows, strict=True)):
         width = max(map(len, column)) + 2

@@ -5,9 +5,9 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import cache, lru_cache, partial
+from importlib import import_module
 from io import StringIO
 from typing import Any
 
@@ -18,6 +18,7 @@ from fitsheet.typeset.boxes import HEIGHTS, boxes
 from fitsheet.typeset.ruler import LATIN, MARKER
 from fitsheet.writers import documents, fonts, plots, runs
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
+from fitsheet.writers.headroom import with_headroom
 from fitsheet.writers.ruled import ruled
 
 # Each of these would be one more box to lay out.
@@ -42,8 +43,8 @@ def require() -> None:
     """Raise FitsheetError, saying how to install it, where Pango is missing."""
     try:
         # WeasyPrint prints advice of its own before it fails.
-        with redirect_stdout(StringIO()), _no_collection():
-            import weasyprint  # noqa: F401
+        with redirect_stdout(StringIO()):
+            with_headroom(partial(import_module, "weasyprint"))
     except OSError:
         from shutil import which
 
@@ -75,8 +76,8 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
     sheets = (source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
-    with _no_collection():
-        data: bytes = weasyprint.HTML(string=html, url_fetcher=_fetcher()).write_pdf(
+    data: bytes = with_headroom(
+        lambda: weasyprint.HTML(string=html, url_fetcher=_fetcher()).write_pdf(
             font_config=_fonts(names),
             stylesheets=[_stylesheet(*sheets)],
             pdf_tags=True,
@@ -84,6 +85,7 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
             full_fonts=foreign == missing,
             finisher=partial(finish, placed),
         )
+    )
     return data
 
 
@@ -179,15 +181,3 @@ def _fetcher() -> Any:
             return super().fetch(url, headers)
 
     return Offline(allowed_protocols={"data"})
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """WeasyPrint keeps nearly all that it makes until it ends, so collecting finds nothing."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 from fitsheet.paper import Axis, Plot
@@ -51,8 +52,8 @@ def _picture(plot: Plot) -> dict[str, Any]:
     x_ticks = [(x(at), label.replace("-", "−")) for at, label in plot.x.ticks]
     y_ticks = [(y(at), label.replace("-", "−")) for at, label in plot.y.ticks]
     # Where long numbers would run into each other, only every second or third is shown.
-    needed = sum(5.5 * len(label) + 5 for _, label in x_ticks)
-    every = 1 + int(needed // (right - left + 20))
+    needed = 5.7 * max((len(label) for _, label in x_ticks), default=0) + 3
+    every = ceil(needed / (x_ticks[1][0] - x_ticks[0][0] or 1)) if len(x_ticks) > 1 else 1
     labels = [
         Label(_WIDTH / 2, 12, "middle", _shortened(plot.title)),
         Label(4, _TOP - 8, "start", _shortened(plot.y.label)),
