@@ -102,7 +102,7 @@ def _image(plot: Plot, templates: Templates) -> str:
 
     source = _DATA + b64encode(png(plot)).decode()
     alt = escape(plot.description)
-    return f'<img src="{source}" alt="{alt}" width="384" style="max-width: 100%">'
+    return f'<img src="{source}" alt="{alt}" width="340" style="max-width: 100%">'
 
 
 MEDIUM = Medium("export", tex, _image)

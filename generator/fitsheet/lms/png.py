@@ -11,8 +11,8 @@ from fitsheet.paper import Plot, Point
 from fitsheet.typeset.glyphs import FONTS
 from fitsheet.writers.plots import _picture as picture
 
-# Two colours are quick to compress. A browser smooths the edges as it halves the size.
-_ZOOM = 3
+# Two colours are quick to compress. A browser smooths the edges as it scales them down.
+_ZOOM = 2
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _DASH, _GAP = 4 * _ZOOM, 3 * _ZOOM
 
@@ -46,11 +46,11 @@ def png(plot: Plot) -> bytes:
     for x1, y1, x2, y2, dashed in frame["lines"]:
         start, end = at(x1, y1), at(x2, y2)
         for piece in _dashes(start, end) if dashed else [(start, end)]:
-            pen.line(piece, 0, 2 if dashed else 3)
+            pen.line(piece, 0, 2)
     points = [at(*map(float, point.split())) for point in frame["points"]]
     if plot.joined:
         pen.line(points, 0, 1)
-    radius = 7 if len(points) < 40 else 4
+    radius = 5 if len(points) < 40 else 3
     for x, y in points:
         pen.ellipse((x - radius, y - radius, x + radius, y + radius), 0)
     image.save(file := BytesIO(), "PNG", compress_level=3)
