@@ -164,3 +164,9 @@ def test_a_question_on_fixed_numbers_drops_the_slips_that_do_not_show(tmp_path):
         problems(tmp_path, f'[question.mine]\nask = "Find the slope."\nfind = ["b1"]\n{fixed}')
         == ""
     )
+
+
+def test_one_entry_that_keeps_doubling_in_length_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(evaluate, "MOST_SECONDS", 0.2)
+    steps = "".join(f'draw.v{i + 1} = "v{i}^2"\n' for i in range(55))
+    assert "formulas took over" in problems(tmp_path, QUESTION + 'draw.v0 = "[1, 7]"\n' + steps)

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from fitsheet.errors import FitsheetError
@@ -47,7 +48,9 @@ def _results(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -
     method = "fork" if sys.platform == "linux" else "spawn"
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (task,))
     try:
-        yield from pool.map(_run, items[1:], chunksize=min(1 + len(items) // (jobs * 40), 20))
+        with _uninterrupted():
+            results = pool.map(_run, items[1:], chunksize=min(1 + len(items) // (jobs * 40), 20))
+        yield from results
     except BrokenProcessPool:
         raise FitsheetError(
             "A worker process stopped, perhaps for lack of memory. Run the same command again, "
@@ -55,6 +58,19 @@ def _results(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C while the workers are being forked would leave a pool that never shuts down."""
+    if sys.platform != "linux":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(task: Callable[[Any], Any]) -> None:

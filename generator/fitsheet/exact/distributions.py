@@ -8,6 +8,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from fitsheet.exact.irrational import Irrational, Number, UndefinedError, approximate
+from fitsheet.exact.rounding import rounded
 
 _DIGITS = 25
 
@@ -72,6 +73,7 @@ def t_quantile(probability: Number, df: Number) -> Number:
         return Irrational(mpmath.nstr(mpmath.exp(root), _DIGITS))
 
 
+@lru_cache(maxsize=64)
 def normal_scores(count: int) -> tuple[Number, ...]:
-    """The normal quantiles at (i − ½)/n, against which a Q-Q plot sets sorted values."""
-    return tuple(Irrational(NormalDist().inv_cdf((i + 0.5) / count)) for i in range(count))
+    """The normal quantiles at (i − ½)/n for a Q-Q plot, to four places as in a table."""
+    return tuple(rounded(mpq(NormalDist().inv_cdf((i + 0.5) / count)), 4) for i in range(count))

@@ -48,10 +48,12 @@ class Irrational:
     __slots__ = ("how", "near", "operands", "size")
 
     def __init__(self, near: Any, how: str | None = None, operands: tuple[Any, ...] = ()) -> None:
-        self.near: Rational = mpq(_DIGITS.plus(gmpy2.mpfr(near, 256)))
-        inner = [operand for operand in operands if isinstance(operand, Irrational)]
-        self.size: int = 1 + sum(operand.size for operand in inner)
-        closed = self.size <= _LONGEST_FORM and all(operand.how for operand in inner)
+        self.near: Rational = mpq(gmpy2.mpfr(near, _DIGITS.precision))
+        self.size: int = 1
+        for operand in operands:
+            if isinstance(operand, Irrational):
+                self.size += operand.size if operand.how else _LONGEST_FORM
+        closed = self.size <= _LONGEST_FORM
         self.how: str | None = how if closed else None
         self.operands = operands if closed else ()
 

@@ -13,7 +13,6 @@ from fitsheet.errors import suggestion
 from fitsheet.exact.irrational import Rational, UndefinedError
 from fitsheet.formula.functions import (
     FUNCTIONS,
-    LONGEST_COLUMN,
     MOST_BITS,
     Function,
     Value,
@@ -69,11 +68,9 @@ def evaluate(
     if isinstance(value, bool):
         raise FormulaError("this is a condition, and a number is needed.")
     if isinstance(value, tuple):
-        # A bank's columns are bounded here; a longer one is a user's data, bounded by its reader.
-        size = max(map(bits, value)) if len(value) <= LONGEST_COLUMN else 0
-    else:
-        size = bits(value)
-    if size > MOST_BITS:
+        # Measuring every entry costs as much as working it. The clock catches any that runs away.
+        _check_time()
+    if bits(value[0] if isinstance(value, tuple) else value) > MOST_BITS:
         raise UndefinedError("gives a number too large to work with")
     return value
 
@@ -140,7 +137,7 @@ def _value(node: Node, values: Mapping[str, Value], functions: Mapping[str, Func
 def _apply(operation: Function, left: Any, right: Any) -> Any:
     if isinstance(left, tuple):
         if not isinstance(right, tuple):
-            if operation is power and right == 2 and len(left) > LONGEST_COLUMN:
+            if operation is power and right == 2 and bits(left[0]) <= MOST_BITS:
                 return tuple(map(operator.mul, left, left))
             return tuple(map(operation, left, repeat(right)))
         if len(left) != len(right):

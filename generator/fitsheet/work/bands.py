@@ -16,6 +16,7 @@ from fitsheet.work.values import Working, work_step
 
 # The paper tells students to keep this many decimal places in their working.
 WORKING_PLACES = 4
+_SLIP_WAYS = 5
 
 
 class Band(Struct, frozen=True):
@@ -157,7 +158,9 @@ def band(
         )
     places = working.blueprint.places(target.name)
     results = [value]
-    for start, rounding in ways(working, target, values, own or {}):
+    tried = list(ways(working, target, values, own or {}))
+    # Rounding everything, in each of its ways, is near enough to recognise a slip by.
+    for start, rounding in tried[-_SLIP_WAYS:] if slip else tried:
         try:
             result = rework(working, target, start, rounding, slip)[target.name]
         except UndefinedError:
