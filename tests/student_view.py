@@ -19,7 +19,7 @@ SETTINGS = [
     Settings(*choice)
     for choice in product(("beta", "ab"), ("deviations", "sums"), ("tidy", "realistic"))
 ]
-NUMBER = r"-?\d+(?:\.\d+)?"
+NUMBER = r"(?<![\w^{.])-?\d+(?:\.\d+)?"
 
 
 @cache
@@ -54,9 +54,16 @@ def after(words, paper):
     return float(match[1]) if match else np.nan
 
 
+def tables_in(blocks):
+    return [block.rows for block in blocks if isinstance(block, Table)]
+
+
 def data_rows(paper):
-    tables = [block.rows for block in paper.intro if isinstance(block, Table)]
-    return np.hstack([[row[1:] for row in rows] for rows in tables]).astype(float)
+    return np.hstack([[row[1:] for row in rows] for rows in tables_in(paper.intro)]).astype(float)
+
+
+def hidden_pairs(working):
+    return np.array([working.drawn.data[name] for name in "xy"], dtype=float)
 
 
 def plots_in(blocks):

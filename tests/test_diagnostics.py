@@ -13,6 +13,7 @@ from student_view import (
     after,
     assert_answers,
     data_rows,
+    hidden_pairs,
     papers,
     plots_in,
     prompt,
@@ -23,10 +24,6 @@ from student_view import (
 
 def ols(x, y):
     return sm.OLS(y, sm.add_constant(x)).fit()
-
-
-def hidden_pairs(working):
-    return np.array([working.drawn.data[name] for name in "xy"], dtype=float)
 
 
 def shown_points(paper, number=0):

@@ -1,8 +1,6 @@
 """The long questions on fitting and inference, sat from the printed paper with statsmodels."""
 
 import re
-from functools import cache
-from itertools import product
 
 import numpy as np
 import pytest
@@ -10,61 +8,28 @@ import statsmodels.api as sm
 from gmpy2 import mpq
 from scipy import stats
 
-from fitsheet.bank.load import read_library
 from fitsheet.bank.schema import Settings
-from fitsheet.draw.question import draw
-from fitsheet.paper import Display, Paragraph, Table
+from fitsheet.paper import Display
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
 from fitsheet.work.values import Drawn, Working
-
-BANK = read_library().bank
-SETTINGS = [
-    Settings(*choice)
-    for choice in product(("beta", "ab"), ("deviations", "sums"), ("tidy", "realistic"))
-]
-NUMBER = r"(?<![\w^{.])-?\d+(?:\.\d+)?"
-
-
-@cache
-def papers(id):
-    """(working, printed question) at each length under every setting, in changing contexts."""
-    found = []
-    for settings, marks in product(SETTINGS, (20, 15, 13)):
-        blueprint = Blueprint(BANK, id, settings, marks)
-        for _ in range(3 if marks == 20 else 1):
-            context = blueprint.contexts[len(found) % len(blueprint.contexts)]
-            working, _ = draw(blueprint, context, f"class {len(found)}", "student")
-            found.append((working, question(working, "B1")))
-    return found
-
-
-def text_of(blocks):
-    texts = (b.text if isinstance(b, Paragraph) else getattr(b, "latex", "") for b in blocks)
-    return " ".join(texts).replace("−", "-")
-
-
-def prompts(paper):
-    return text_of([*paper.intro, *(block for part in paper.parts for block in part.prompt)])
-
-
-def solution(paper):
-    return [block for part in paper.parts for step in part.steps for block in step.blocks]
-
-
-def tables(paper):
-    return [block.rows for block in paper.intro if isinstance(block, Table)]
+from student_view import (
+    BANK,
+    NUMBER,
+    after,
+    data_rows,
+    hidden_pairs,
+    papers,
+    prompt,
+    solution,
+    tables_in,
+    text_of,
+)
 
 
 def displayed(paper):
     latex = text_of(block for block in paper.intro if isinstance(block, Display))
     return [float(number) for number in re.findall(f"= ({NUMBER})", latex)]
-
-
-def after(words, paper):
-    """The number that a prompt prints after these words; NaN where that part is cut."""
-    match = re.search(f"{words}({NUMBER})", prompts(paper))
-    return float(match[1]) if match else np.nan
 
 
 def chosen_values(working, paper):
@@ -104,13 +69,8 @@ def pairs_totalling(n, sum_x, sum_y, sum_x2, sum_xy, sum_y2):
     return pairs_with(n, *means, *about[0], about[1, 1])
 
 
-def hidden_pairs(working):
-    return np.array([working.drawn.data[name] for name in "xy"], dtype=float)
-
-
 def from_table(working, paper):
-    x, y = (np.array(row[1:], dtype=float) for row in tables(paper)[0])
-    return regression(x, y, *chosen_values(working, paper))
+    return regression(*data_rows(paper), *chosen_values(working, paper))
 
 
 def from_totals(working, paper):
@@ -119,7 +79,7 @@ def from_totals(working, paper):
 
 
 def from_summary(working, paper):
-    (x_mean, sd_x), (y_mean, sd_y) = (map(float, row[1:]) for row in tables(paper)[0])
+    (x_mean, sd_x), (y_mean, sd_y) = data_rows(paper)
     cov = after("r = ", paper) * sd_x * sd_y
     pairs = pairs_with(11, x_mean, y_mean, 10 * sd_x**2, 10 * cov, 10 * sd_y**2)
     return regression(*pairs, *chosen_values(working, paper))
@@ -157,7 +117,9 @@ def from_two_lines(working, paper):
 def after_correction(working, paper):
     """The true pairs, once the paper's totals are seen to be theirs with its miscopying."""
     true = hidden_pairs(working)
-    printed = np.array(re.findall(rf"\(({NUMBER}), ({NUMBER})\)", prompts(paper)), dtype=float)
+    printed = np.array(
+        re.findall(rf"\(({NUMBER}), ({NUMBER})\)", text_of(prompt(paper))), dtype=float
+    )
 
     def place(pair):
         return true.T.tolist().index(pair.tolist())
@@ -209,14 +171,16 @@ def test_spreadsheet_output_and_its_blanks_are_those_of_one_dataset():
         found = regression(x, y, *chosen_values(working, paper))
         fit, n = found["fit"], len(x)
         rows = [
-            *((v.mean(), v.std(ddof=1), v.var(ddof=1), n) for v in (x, y)),
             (abs(found["r"]),), (fit.rsquared,), (fit.rsquared_adj,), (found["se"],), (n,),
             (1, fit.ess, fit.mse_model, fit.fvalue, fit.f_pvalue),
             (fit.df_resid, fit.ssr, fit.mse_resid),
             (n - 1, fit.centered_tss),
             *np.column_stack([fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.conf_int()]),
+            *((v.mean(), v.std(ddof=1), v.var(ddof=1), n) for v in (x, y) if paper.marks > 13),
         ]  # fmt: skip
-        printed = [row for table in tables(paper) for row in table]
+        printed = [row for table in tables_in(prompt(paper)) for row in table]
+        blanks = sum("?" in cell for row in printed for cell in row)
+        assert blanks == sum(answer.quantity != "y_hat" for answer in paper.answers)
         for (_, *cells), values in zip(printed, rows, strict=True):
             for cell, value in zip(filter(None, cells), values, strict=True):
                 if cell.startswith("<"):

@@ -15,6 +15,7 @@ from student_view import (
     plots_in,
     prompt,
     solution,
+    tables_in,
     text_of,
 )
 
@@ -73,6 +74,13 @@ def test_the_data_bend_the_way_that_the_key_says(id):
             gaps = y - np.polyval(np.polyfit(x, y, 1), x)
             below = "pass below them at both ends" in text_of(solution(paper))
             assert (gaps[0] > 0) == (gaps[-1] > 0) == (np.polyfit(x, y, 2)[0] > 0) == below
+
+
+@pytest.mark.parametrize("id", ["log-linear", "linear-log", "log-log"])
+def test_logarithms_are_worked_in_one_table(id):
+    for _, paper in papers(id):
+        (part,) = [part for part in paper.parts if "Tabulate" in text_of(part.prompt)]
+        assert len(tables_in(block for step in part.steps for block in step.blocks)) == 1
 
 
 def test_decoding_gives_the_line_fitted_to_the_original_data():
