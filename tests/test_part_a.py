@@ -25,7 +25,8 @@ from fitsheet.work.question import question
 LIBRARY = read_library()
 BANK = LIBRARY.bank
 SHORT = {id: q for id, q in BANK.question.items() if q.exam_part == "A"}
-# The questions on plots and logarithms need oracles of another kind, and are left out here.
+# The questions on plots and logarithms have their oracles in test_diagnostics.py and
+# test_transformed.py.
 FILES = {"model", "fitting", "prediction", "goodness-of-fit", "correlation", "inference"}
 NUMERIC = [
     id for id, q in SHORT.items() if q.is_numeric and LIBRARY.files[f"question.{id}"].stem in FILES
@@ -226,6 +227,8 @@ def test_predicting_at_k_is_offered_in_place_of_the_change_over_k():
         ("test-the-slope", "is above", lambda g: with_slope_error(g).pvalues[1] < 0.05),
         ("read-a-p-value", "is significant", lambda g: g.p < 0.05),
         ("read-a-p-value", "so reject", lambda g: g.p < 0.05),
+        ("read-a-p-value", "rises", lambda g: g.p < 0.05 and g.b1 > 0),
+        ("read-a-slope-interval", "rises", lambda g: g.b1_low > 0),
         ("read-a-slope-interval", "is significant", lambda g: g.b1_low * g.b1_high > 0),
         ("read-a-slope-interval", "Yes", lambda g: g.b1_low * g.b1_high > 0),
         ("possible-coefficients", "Yes", lambda g: 0 < g.b1 * g.bxy <= 1),
@@ -246,6 +249,12 @@ def test_a_corrected_band_is_centred_on_the_prediction():
         low, high = re.search(r"from ([\d.]+) to ([\d.]+)\.", key).groups()
         assert rounds_to(low, at(given, given.x0) - given.se)
         assert rounds_to(high, at(given, given.x0) + given.se)
+
+
+@pytest.mark.parametrize("id", ["one-se-band", "two-se-band"])
+def test_a_band_s_box_does_not_say_where_it_is_centred(id):
+    for _, part, _ in sittings(id):
+        assert not any(r"\hat" in answer.symbol for answer in part.answers)
 
 
 def test_every_topic_has_short_questions_and_a_recap():
