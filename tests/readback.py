@@ -15,6 +15,7 @@ SIGNS = {"−": "-", "×": "*", "⋅": "*", "·": "*", "%": "/100", "+": "+", "(
 
 
 def decimal(value):
+    value = Fraction(value)  # a fractional power gives a float
     return WIDE.divide(Decimal(value.numerator), Decimal(value.denominator))
 
 

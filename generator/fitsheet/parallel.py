@@ -1,5 +1,6 @@
 """Spread a job over the cores, with a progress bar."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -31,25 +32,32 @@ def spread(
     jobs: int | None = None,
     progress: str = "",
     least: int = 2,
+    warm_up: int = 1,
 ) -> Iterator[Result]:
     """`task` of each item, in order. A worker is started only for `least` items or more.
 
-    The first item is done here, so that forked workers inherit warm imports and caches.
+    The first `warm_up` are done here, so that forked workers inherit imports and caches.
     """
-    results = _results(task, items, min(jobs or cores(), (len(items) - 1) // least, 61))
+    # Windows can wait on no more than 61 processes.
+    workers = min(jobs or cores(), (len(items) - warm_up) // least, 61)
+    results = _results(task, items, workers, warm_up)
     return _with_bar(results, len(items), progress) if progress else results
 
 
-def _results(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> Iterator[Result]:
+def _results(
+    task: Callable[[Item], Result], items: Sequence[Item], jobs: int, warm_up: int
+) -> Iterator[Result]:
     if jobs < 2:
         yield from map(task, items)
         return
-    yield task(items[0])
+    yield from map(task, items[:warm_up])
     method = "fork" if sys.platform == "linux" else "spawn"
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (task,))
     try:
         with _uninterrupted():
-            results = pool.map(_run, items[1:], chunksize=min(1 + len(items) // (jobs * 40), 20))
+            results = pool.map(
+                _run, items[warm_up:], chunksize=min(1 + len(items) // (jobs * 40), 20)
+            )
         yield from results
     except BrokenProcessPool:
         raise FitsheetError(
@@ -76,6 +84,8 @@ def _uninterrupted() -> Iterator[None]:
 def _start(task: Callable[[Any], Any]) -> None:
     global _task
     _task = task
+    # What was inherited is never garbage, and looking through it would copy every page of it.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

@@ -1,12 +1,12 @@
 """One TOML file to checked declarations, with messages that a teacher can act on."""
 
 import re
-import tomllib
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import tomli
 from msgspec import inspect
 
 from fitsheet.errors import InputError, suggestion
@@ -51,14 +51,17 @@ def files_in(folder: Path, pattern: str) -> list[Path]:
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
-        if "\\" in str(error) or "hex" in str(error):
+        return tomli.loads(text, parse_float=Decimal)
+    except tomli.TOMLDecodeError as error:
+        if re.search("Unescaped|hex", str(error)):
             fix = "Put text with a backslash in single quotes: '\\bar x'."
         elif re.search("[“”‘’]", text) and "Invalid value" in str(error):
             fix = 'Use straight quotes ("), not curly ones.'
         else:
-            fix = "Check the quotes and brackets there, and that no key is given twice."
+            fix = (
+                "Check the quotes and brackets there, and that no key is given twice. Text with "
+                "an apostrophe or several lines goes between ''' and '''."
+            )
         raise InputError(f"{path}: {error}. {fix}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply or is too long.") from None

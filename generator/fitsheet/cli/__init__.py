@@ -1,5 +1,7 @@
 """The command line. It parses, calls the public API and prints."""
 
+import atexit
+import gc
 import sys
 
 import click
@@ -39,6 +41,9 @@ for _command in (
 
 def main() -> None:
     """Exit status 2 is for bad input, and 1 for any other failure."""
+    # A run is short and makes few cycles, so the collector is called seldom, and not at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         fitsheet(prog_name="fitsheet")
     except FitsheetError as error:

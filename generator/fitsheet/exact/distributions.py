@@ -75,5 +75,5 @@ def t_quantile(probability: Number, df: Number) -> Number:
 
 @lru_cache(maxsize=64)
 def normal_scores(count: int) -> tuple[Number, ...]:
-    """The normal quantiles at (i − ½)/n for a Q-Q plot, to four places as in a table."""
-    return tuple(rounded(mpq(NormalDist().inv_cdf((i + 0.5) / count)), 4) for i in range(count))
+    """The normal quantiles at (i − ½)/n for a Q-Q plot, to nine places."""
+    return tuple(rounded(mpq(NormalDist().inv_cdf((i + 0.5) / count)), 9) for i in range(count))

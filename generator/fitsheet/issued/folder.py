@@ -22,6 +22,8 @@ from fitsheet.writers.formats import rendered
 from fitsheet.writers.spreadsheet import csv_bytes, xlsx_bytes
 
 KINDS = {"paper": "papers", "key": "keys"}
+_PACK = "markers-pack"
+_WORTH_JOINING_APART = 20
 _LOCK = ".lock"
 # Present from a change of the manifest until the files of the whole class have caught up with it.
 _PENDING = ".pending"
@@ -88,20 +90,21 @@ def pages(papers: Papers, sitting: Sitting, format: str) -> dict[str, bytes]:
     return {kind: rendered(paper, kind, format, papers.manifest.templates) for kind in KINDS}
 
 
-def save_pages(folder: Path, sitting: Sitting, format: str, made: dict[str, bytes]) -> None:
-    for kind, content in made.items():
+def _write_pages(papers: Papers, folder: Path, format: str, sitting: Sitting | None) -> None:
+    """A student's paper and key or, for no student, the marker's pack."""
+    if sitting is None:
+        pack = rendered(_markers_pack(papers), "pack", format, papers.manifest.templates)
+        save(folder / f"{_PACK}.{format}", pack)
+        return
+    for kind, content in pages(papers, sitting, format).items():
         if not (path := page_path(folder, sitting, kind, format)).exists():
             save(path, content)
-
-
-def _write_pages(papers: Papers, folder: Path, format: str, sitting: Sitting) -> None:
-    save_pages(folder, sitting, format, pages(papers, sitting, format))
 
 
 def complete(
     papers: Papers, folder: Path, format: str, jobs: int | None, progress: bool
 ) -> tuple[set[str], list[Path]]:
-    """Write whatever the folder lacks. Returns the stems of those pages, and the other files."""
+    """Write what the folder lacks. Returns the stems of those pages, and the other files."""
     manifest, stale = papers.manifest, (folder / _PENDING).exists()
     # Pages made earlier in the other format are kept up to date too.
     formats = [f for f in ("pdf", "html") if f == format or (folder / f"papers.{f}").exists()]
@@ -113,14 +116,19 @@ def complete(
             for sitting in (*manifest.students, *manifest.earlier)
             if not all(page_path(folder, sitting, kind, each).exists() for kind in KINDS)
         ]
+        names = (folder / f"{name}.{each}" for name in (*KINDS.values(), _PACK))
+        due = [path for path in names if stale or not path.exists()]
+        joined = [path for path in due if path.stem != _PACK]
+        tasks = [*[None] * (len(due) - len(joined)), *lacking]
+        # A PDF is worth a process of its own, and inherits nothing from an earlier one.
+        least, warm_up = (1, 0) if each == "pdf" else (8, 1)
         title = "Writing papers and keys" if progress and lacking else ""
-        least = 2 if each == "pdf" else 10
-        list(spread(partial(_write_pages, papers, folder, each), lacking, jobs, title, least))
+        list(
+            spread(partial(_write_pages, papers, folder, each), tasks, jobs, title, least, warm_up)
+        )
+        few = len(manifest.students) < _WORTH_JOINING_APART or each == "html"
+        list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
         done |= {sitting.file for sitting in lacking}
-        names = [f"{name}.{each}" for name in (*KINDS.values(), "markers-pack")]
-        due = [folder / name for name in names if stale or not (folder / name).exists()]
-        for target in due:
-            _write_class_file(papers, target)
         files += due
     if stale or not (folder / "answers.csv").exists():
         files.append(save(folder / "answers.csv", csv_bytes(_answer_rows(manifest))))
@@ -130,12 +138,9 @@ def complete(
     return done, files
 
 
-def _write_class_file(papers: Papers, target: Path) -> None:
-    manifest, format = papers.manifest, target.suffix[1:]
-    if target.stem == "markers-pack":
-        save(target, rendered(_markers_pack(papers), "pack", format, manifest.templates))
-        return
-    kind = next(kind for kind, name in KINDS.items() if name == target.stem)
+def _join(manifest: Manifest, target: Path) -> None:
+    """Everybody's paper, or everybody's key, in one file."""
+    kind, format = next(k for k, name in KINDS.items() if name == target.stem), target.suffix[1:]
     files = [
         (f"{s.id} {s.name}" if s.name not in ("", s.id) else s.id,
          page_path(target.parent, s, kind, format))
@@ -152,6 +157,15 @@ def _write_class_file(papers: Papers, target: Path) -> None:
             texts = (path.read_text("utf-8") for _, path in files)
             with draft.open("w", encoding="utf-8") as whole:
                 whole.writelines(combined(texts, f"{manifest.exam.cover.title}: {target.stem}"))
+
+
+def try_pages(papers: Papers, sitting: Sitting, format: str) -> None:
+    """Fail now, before anything is written, on a faulty text or template."""
+    papers.paper(sitting)
+    if papers.manifest.templates:
+        format = "pdf" if format == "pdf" else "html"
+        pages(papers, sitting, format)
+        rendered(_markers_pack(papers), "pack", format, papers.manifest.templates)
 
 
 def _markers_pack(papers: Papers) -> MarkersPack:

@@ -95,16 +95,12 @@ def quiz(
                     library, name if exam else "standard", fresh_seed(seed), settings, overlay
                 )
                 papers, new = _extended(before, listed or numbered(1), (), folder, jobs, progress)
-                # Worked in full before anything is written, so a faulty text leaves nothing.
-                papers.paper(new[0])
+                files.try_pages(papers, new[0], format)
         manifest = papers.manifest
         notes += _kept_as_issued(before, listed)
         again = [_find(manifest, id) for id in reprint]
-        first = files.pages(papers, new[0], format) if new and format != "none" else {}
         if manifest is not before:
             files.record(folder, manifest, {s.id: s.sitting for s in new if s.sitting > 1})
-        if first:
-            files.save_pages(folder, new[0], format, first)
         done, written = files.complete(papers, folder, format, jobs, progress)
         written += _reprint(papers, folder, again, format)
     if format == "pdf":
@@ -114,7 +110,7 @@ def quiz(
         manifest.exam.name,
         tuple(Student(s.id, s.name) for s in manifest.students),
         tuple(Student(s.id, s.name) for s in new),
-        len(done) + bool(first),
+        len(done),
         (*written, *[folder / NAME] * (manifest is not before)),
         tuple(notes),
     )

@@ -10,18 +10,20 @@ from typing import Any, TypeAlias
 from jinja2 import (
     BaseLoader,
     Environment,
+    FileSystemBytecodeCache,
     StrictUndefined,
     TemplateError,
     TemplateNotFound,
     TemplateSyntaxError,
 )
+from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 from msgspec import Struct
 
 from fitsheet import markup
 from fitsheet.errors import FitsheetError, InputError
-from fitsheet.paper import Latex, Plot, Rich
+from fitsheet.paper import Block, Latex, Plot, Rich
 from fitsheet.resources import TEMPLATES
 from fitsheet.writers import display
 
@@ -97,10 +99,35 @@ class _Loader(BaseLoader):
         return _built_in(name), str(TEMPLATES / name), None
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """The sandbox's checks took most of a page's time, so two safe cases go round them."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A field of our frozen data can do no harm."""
+        if isinstance(obj, Struct) and attribute in obj.__struct_fields__:
+            return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
+
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Nor can a macro. Most blocks read the same for a whole class, and are shown once."""
+        if type(obj) is Macro and obj.name == "show" and not kwargs and _are_blocks(args):
+            return _shown(obj, *args)
+        return super().call(context, obj, *args, **kwargs)
+
+
+def _are_blocks(args: tuple[Any, ...]) -> bool:
+    return len(args) == 1 and type(args[0]) is tuple and all(isinstance(b, Struct) for b in args[0])
+
+
+@lru_cache(maxsize=256)
+def _shown(show: Macro, blocks: tuple[Block, ...]) -> str:
+    return show(blocks)
+
+
 @lru_cache(maxsize=16)
 def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environment:
     templates = dict(own)
-    sandbox = ImmutableSandboxedEnvironment(
+    sandbox = _Sandbox(
         loader=_Loader(templates),
         autoescape=True,
         undefined=StrictUndefined,
@@ -108,6 +135,8 @@ def _environment(medium: Medium, own: tuple[tuple[str, str], ...]) -> Environmen
         lstrip_blocks=True,
         auto_reload=False,
         optimized=False,
+        # Compiling takes a tenth of a second. Jinja2 keeps the code in a private temporary folder.
+        bytecode_cache=FileSystemBytecodeCache(pattern="fitsheet-%s"),
     )
 
     def maths(latex: Latex, display: bool = False) -> Markup:

@@ -14,6 +14,7 @@ from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, so
 SCREEN = Medium("screen", mathml, plots.svg)
 
 _IN_MATHS_FONT = {*ROLES, *ACCENTS, *"ˆ˜˙‾"}
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _MORE_FONTS = re.compile('<style class="fonts">.*?</style>', re.S)
 _STYLESHEET = "<!-- stylesheet -->"
 
@@ -21,7 +22,7 @@ _STYLESHEET = "<!-- stylesheet -->"
 def page(document: object, kind: str, templates: Templates = BUILT_IN) -> str:
     """A document through the template `kind`, such as "paper", "key", "handout" or "pack"."""
     html = render(f"{kind}.html", SCREEN, templates, **documents.context(document, kind))
-    names, _ = fonts.further(set(html) - _IN_MATHS_FONT)
+    names, _ = fonts.further(set(_BEYOND_ASCII.findall(html)) - _IN_MATHS_FONT)
     more = "".join(
         f'<style class="fonts">{fonts.faces([n], fonts.data_uri)}</style>' for n in names
     )
