@@ -56,7 +56,7 @@ def test_no_template_can_put_an_answer_on_a_paper():
 def test_a_key_opens_with_its_answers_and_shows_codes_and_mistakes():
     shown = " ".join(text(pdf.page(paper(), "key")).split())
     assert shown.index("9.87") < shown.index("Find the slope")
-    for expected in "M1 A1", "−0.987? A secret slip.", "right option is A", "B1: 3 marks":
+    for expected in "M1 A1", "−0.987? A secret slip.", "(B) A secret reason.", "B1: 3 marks":
         assert expected in shown
 
 

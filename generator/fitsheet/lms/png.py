@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from fitsheet.paper import Plot, Point
 from fitsheet.typeset.glyphs import FONTS
-from fitsheet.writers.plots import _picture as picture
+from fitsheet.writers.plots import picture
 
 # Two colours are quick to compress. A browser smooths the edges as it scales them down.
 _ZOOM = 2
@@ -31,7 +31,7 @@ def png(plot: Plot) -> bytes:
     image = Image.new("1", (frame["width"] * _ZOOM, (last - first) * _ZOOM), 1)
     pen = ImageDraw.Draw(image)
 
-    def at(x: float, y: float) -> Point:
+    def at(x: float, y: float) -> tuple[int, int]:
         return round(x * _ZOOM), round((y - first) * _ZOOM)
 
     pen.line([at(left, top), at(left, bottom), at(right, bottom)], 0, 2)

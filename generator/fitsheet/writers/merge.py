@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 
 import pikepdf
@@ -29,12 +30,14 @@ def merge(files: Sequence[tuple[str, Path]], target: Path) -> None:
             page.Parent = whole.Root.Pages
         whole.Root.Pages.Kids, whole.Root.Pages.Count = Array(pages), len(pages)
         whole.Root.PageMode = Name.UseOutlines
+        # qpdf ends the whole process if a write fails, as on a full disk.
         whole.save(
-            target,
+            data := BytesIO(),
             deterministic_id=True,
             object_stream_mode=pikepdf.ObjectStreamMode.generate,
             stream_decode_level=pikepdf.StreamDecodeLevel.none,
         )
+    target.write_bytes(data.getbuffer())
 
 
 def _copied(part: Pdf, whole: Pdf, stored: dict[bytes, Object]) -> list[Object]:

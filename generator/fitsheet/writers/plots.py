@@ -33,19 +33,20 @@ class Label(NamedTuple):
 
 def svg(plot: Plot, templates: Templates = BUILT_IN) -> str:
     """A plot that stands by itself, with its title and a description for those who cannot see."""
-    return render("plot.svg", _DRAWING, templates, **_picture(plot))
+    return render("plot.svg", _DRAWING, templates, **picture(plot))
 
 
 def printed(plot: Plot, templates: Templates = BUILT_IN) -> str:
     """A plot for WeasyPrint, which sets the text of an SVG slowly and letter by letter, so that
     the letters of many scripts do not join. The labels are laid over the picture instead.
     """
-    picture = _picture(plot)
-    drawing = render("plot.svg", _DRAWING, templates, **picture | {"labels": ()})
-    return f'<span class="plot">{_overlay(picture["labels"])}{drawing}</span>'
+    frame = picture(plot)
+    drawing = render("plot.svg", _DRAWING, templates, **frame | {"labels": ()})
+    return f'<span class="plot">{_overlay(frame["labels"])}{drawing}</span>'
 
 
-def _picture(plot: Plot) -> dict[str, Any]:
+def picture(plot: Plot) -> dict[str, Any]:
+    """Where the axes, labels, points and lines fall, in pixels from the top left corner."""
     left = 14 + 5.5 * max((len(label) for _, label in plot.y.ticks), default=0)
     right = _WIDTH - max((14, *(3 * len(label) for _, label in plot.x.ticks[-1:])))
     x, y = _scale(plot.x, left, right), _scale(plot.y, _BOTTOM, _TOP)
