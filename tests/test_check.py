@@ -82,6 +82,7 @@ def test_a_sound_question_has_no_problem(tmp_path):
         (quantity("sxy / sxxx"), 'quantity.z.formula: .*Did you mean "sxx"'),
         (quantity("2 sxy"), "quantity.z.formula: .*write \\* between factors"),
         (quantity("sxy / (sxx - sxx)"), "question.mine: .*divides by zero"),
+        (quantity("1").replace("quantity.z", "quantity.t"), "quantity.t: .*already the built-in"),
         (quantity("z + 1"), 'question.mine.find: "z" cannot be worked'),
     ],
 )

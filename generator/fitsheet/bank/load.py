@@ -55,6 +55,8 @@ def read_library(folder: Path | None = None) -> Library:
         if not own and not own_exams:
             raise InputError(f"{folder}: there is no .toml file with declarations in this folder.")
         merged = {k: _merge(tables[k], own[k]) for k in own.keys() & tables if "quantity." in k}
+        for key in merged:
+            _check_same_quantity(own_files[key], key, tables[key], own[key])
         tables, files, exams = tables | own | merged, files | own_files, exams | own_exams
     found: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
     for key, table in tables.items():
@@ -103,6 +105,15 @@ def _check_name(path: Path, kind: str, name: str, table: Any) -> None:
             )
     elif not re.fullmatch(_ID, name):
         raise InputError(f'{path}: {kind}."{name}": use only letters, digits, - and _ in an id.')
+
+
+def _check_same_quantity(path: Path, key: str, ours: Any, theirs: Any) -> None:
+    """A new quantity that took a built-in name by chance would spoil the keys that use ours."""
+    if "formula" in theirs and theirs.get("name", ours["name"]) != ours["name"]:
+        raise InputError(
+            f"{path}: {key}: this is already the built-in quantity for {ours['name']}. Give yours "
+            "another id or, to change the built-in one, leave `name` out."
+        )
 
 
 def _merge(ours: Any, theirs: Any) -> Any:

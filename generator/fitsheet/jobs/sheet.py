@@ -12,7 +12,6 @@ from fitsheet.bank.text import finish
 from fitsheet.draw.chance import seeded
 from fitsheet.draw.question import draw
 from fitsheet.errors import InputError
-from fitsheet.exam.choose import PRECISION
 from fitsheet.issued.issue import fresh_seed
 from fitsheet.jobs.library import (
     Location,
@@ -37,12 +36,14 @@ from fitsheet.paper import (
     Table,
 )
 from fitsheet.saving import OUTPUT, unused
+from fitsheet.work.bands import WORKING_PLACES
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
 from fitsheet.writers.formats import save_handout
 
 # The whole course's sheet takes this many short and long questions from each topic.
 _SAMPLE = {"A": 4, "B": 1}
+_PRECISION = f"Work exactly where you can, and otherwise keep {WORKING_PLACES} decimal places."
 
 
 class SheetResult(Struct, frozen=True):
@@ -104,7 +105,7 @@ def revision_sheet(
         Chapter("Concept map", (ConceptMap(levels),) if levels else ()),
         *(Chapter(topic.title, tuple(recap.blocks(id, topic))) for id, topic in topics.items()),
         Chapter("Worked example", (), (worked(example, "Example"),), solutions=True, new_page=True),
-        Chapter("Practice questions", (Paragraph(PRECISION),), practice, new_page=True),
+        Chapter("Practice questions", (Paragraph(_PRECISION),), practice, new_page=True),
         Chapter("Solutions", (), practice, solutions=True, new_page=True),
     )
     subtitle = "The whole course" if whole else "; ".join(t.title for t in topics.values())

@@ -26,7 +26,7 @@ from fitsheet.marking.follow import (
 )
 from fitsheet.marking.results import MarkedAnswer, Verdict
 from fitsheet.readers.typed import Typed, read_choice, read_number
-from fitsheet.work.answers import LETTERS, is_possible, is_share
+from fitsheet.work.answers import LETTERS, is_possible, is_share, slip_feedback
 from fitsheet.work.bands import answer_places, rework
 from fitsheet.work.question import answers
 from fitsheet.work.values import Working
@@ -228,7 +228,7 @@ class Judge:
             value = rework(working, way.target, values, {}, slip)[slip.at]
             reason = bar(working, slip.at, value, "explained")
             self._unseen[slip.at] = Carried(key.label, value, "explained", bar=reason)
-        why = Wording(working).rich(slip.feedback, f"quantity.{slip.id}")
+        why = slip_feedback(Wording(working), slip, key.quantity)
         return self._marked(key, "slip", slip=slip.id, why=why, follows=_wrong(own))
 
     def _too_rough(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
