@@ -51,10 +51,12 @@ def test_the_four_patterns_and_their_mark_codes_add_up(exam, pattern):
 
 
 @pytest.mark.parametrize("exam", ["standard", "semester", "anna", "short"])
-def test_no_short_question_overlaps_another_question(exam):
+def test_no_question_gives_away_or_briefly_repeats_another(exam):
     for seed in range(60):
         chosen = start(LIBRARY, exam, str(seed), {}).bank.question.values()
         for one, other in combinations(chosen, 2):
+            assert set(one.reveals).isdisjoint(other.overlaps)
+            assert set(other.reveals).isdisjoint(one.overlaps)
             if 2 in (one.marks, other.marks):
                 assert set(one.overlaps).isdisjoint(other.overlaps)
 

@@ -149,6 +149,7 @@ class Question(Task, frozen=True, kw_only=True):
     difficulty: Difficulty = "medium"
     bloom: Bloom = "apply"
     overlaps: Names = ()
+    reveals: Names = ()
     context: str = "linear"
     data: str | Names = ()
     same: Formulas = {}

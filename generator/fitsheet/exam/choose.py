@@ -64,7 +64,6 @@ class _Chooser:
         self.bank, self.pattern, self.path = bank, pattern, path
         self.rng = seeded(seed, "exam")
         self.taken: list[str] = []
-        self.topics: Counter[str] = Counter()
         self.contexts: Counter[str] = Counter()
         self.known_topics = {topic for q in bank.question.values() for topic in q.topics}
         self._check_topics(tuple(pattern.outcomes), "outcomes")
@@ -151,19 +150,17 @@ class _Chooser:
                 f"only {len(suitable)} questions of {section.marks} marks fit this section, and "
                 "the paper has used them. Ask for fewer, or allow more topics or difficulties.",
             )
-        asked = {tag for id in self.taken for tag in self.bank.question[id].overlaps}
         self.rng.shuffle(free)
+        others = [self.bank.question[id] for id in self.taken]
 
         def crowding(id: str) -> tuple[bool, int]:
             question = self.bank.question[id]
-            spread = self.topics[_topic(question)] if question.exam_part == "A" else 0
-            return not asked.isdisjoint(question.overlaps), spread
+            alike = (q for q in others if q.exam_part == question.exam_part)
+            same_topic = sum(_topic(other) == _topic(question) for other in alike)
+            return any(clash(question, other) for other in others), same_topic
 
-        chosen = min(free, key=crowding)
-        self.taken.append(chosen)
-        if self.bank.question[chosen].exam_part == "A":
-            self.topics[_topic(self.bank.question[chosen])] += 1
-        return chosen
+        self.taken.append(min(free, key=crowding))
+        return self.taken[-1]
 
     def _marks(self, id: str, section: Section, key: str) -> int:
         question = self.bank.question[id]
@@ -190,6 +187,17 @@ class _Chooser:
         by_topic = (self.pattern.outcomes.get(topic) for topic in question.topics)
         outcome = outcome or next(filter(None, by_topic), "")
         return Item(label, id, marks, context, as_choice, outcome)
+
+
+def clash(one: Question, other: Question) -> bool:
+    """Whether one gives away what the other asks, or a short one asks the same thing again.
+
+    Long questions may repeat a step: nearly all of them fit a line.
+    """
+    if set(one.reveals) & set(other.overlaps) or set(other.reveals) & set(one.overlaps):
+        return True
+    is_short = "A" in (one.exam_part, other.exam_part)
+    return is_short and not set(one.overlaps).isdisjoint(other.overlaps)
 
 
 def _topic(question: Question) -> str:
