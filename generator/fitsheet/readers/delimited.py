@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -43,10 +42,9 @@ def read_delimited(data: bytes, name: str) -> tuple[str, Iterator[list[str]]]:
 def _text(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # Its measure of mess suits prose: on short tables it rejects ₹ and −, or prefers their
-    # garbled forms. So nothing is rejected as messy, and the first encoding that fits is taken.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    # Its measure of mess suits prose, and takes a short table with ₹ or − for Windows-1252.
+    # With next to nothing to measure, it goes by which encoding fits.
+    best = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     fix = 'Save it from your spreadsheet as "CSV UTF-8" or as xlsx.'
     if best is None or (best.encoding == "cp1252" and _GARBLED.search(str(best))):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {fix}")
