@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
 from fitsheet.errors import InputError
 
@@ -44,7 +45,7 @@ def _text(data: bytes, name: str) -> str:
 
     # Its measure of mess suits prose, and takes a short table with ₹ or − for Windows-1252.
     # With next to nothing to measure, it goes by which encoding fits.
-    best = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
+    best = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS).best()
     fix = 'Save it from your spreadsheet as "CSV UTF-8" or as xlsx.'
     if best is None or (best.encoding == "cp1252" and _GARBLED.search(str(best))):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {fix}")
