@@ -219,9 +219,19 @@ def test_an_edited_manifest_is_not_printed_from(tmp_path):
 def test_a_quiz_stored_in_any_format_opens_whole(stored, tmp_path):
     folder = shutil.copytree(stored / "quiz", tmp_path / "quiz")
     issued = questions_by_id(folder)
+    marked = fitsheet.mark(folder, folder / "answers.csv", format="none", out=tmp_path / "marks")
+    assert {answer.verdict for script in marked.scripts for answer in script.answers} == {"correct"}
     fitsheet.quiz(students=len(issued) + 1, format="html", out=folder)
     assert questions_by_id(folder).items() > issued.items()
     for id, questions in issued.items():
         key = html.fromstring((folder / "keys" / f"{id}.html").read_text()).body.text_content()
         assert all(a["printed"] in key.replace("−", "-") for q in questions for a in q["answers"])
     assert fitsheet.quiz(exam=stored / "course" / "exam.toml", format="none", out=tmp_path / "new")
+
+
+def test_ids_that_lost_their_zeros_are_not_taken_for_late_students(tmp_path):
+    fitsheet.quiz(
+        roster=write(tmp_path / "a.csv", "id,name\n007,Ada\n"), format="none", out=tmp_path / "q"
+    )
+    with pytest.raises(InputError, match=r'"7" where .* "007"'):
+        fitsheet.quiz(roster=write(tmp_path / "a.csv", "id,name\n7,Ada\n"), out=tmp_path / "q")

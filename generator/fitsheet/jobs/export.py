@@ -17,7 +17,7 @@ from fitsheet.exam.pattern import Pattern, find_exam, own_bank, read_pattern
 from fitsheet.issued.issue import fresh_seed, issue, numbered, start
 from fitsheet.issued.manifest import Sitting, encode
 from fitsheet.issued.papers import Papers
-from fitsheet.jobs.library import Location, one_of, opened, overrides, own_templates
+from fitsheet.jobs.library import Location, exam_named, one_of, opened, overrides, own_templates
 from fitsheet.lms import canvas, moodle
 from fitsheet.lms.pools import Entry, Pool, Quiz, Store
 from fitsheet.paper import Question
@@ -73,7 +73,7 @@ def export(
         raise InputError(f"The number of variants must be from 1 to {MAX_VARIANTS:,}.")
     _refuse_to_overwrite(target, system, writer.is_export)
     settings = overrides(notation=notation, method=method, numbers=numbers)
-    name = (exam if isinstance(exam, str) else Path(exam)) if exam else "standard"
+    name = exam_named(exam)
     with opened(bank or own_bank(name)) as library, TemporaryFile() as waiting:
         manifest = start(library, name, fresh_seed(seed), settings, own_templates(templates))
         layout, papers, store = manifest.exam, Papers(manifest), Store(waiting)

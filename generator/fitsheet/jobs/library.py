@@ -31,6 +31,11 @@ def opened(bank: Location | None) -> Iterator[Library]:
         raise library.located(error) from None
 
 
+def exam_named(exam: Location | None) -> str | Path:
+    """Text may be an exam's name or a path. A path is only ever a file."""
+    return "standard" if exam is None else exam if isinstance(exam, str) else Path(exam)
+
+
 def page_templates() -> list[str]:
     """The names of the built-in templates, which a teacher's own may replace."""
     files = (path for path in files_in(TEMPLATES, "*") if not path.is_relative_to(STARTER))

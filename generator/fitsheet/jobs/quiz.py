@@ -1,20 +1,20 @@
 """`fitsheet quiz`: a paper and a key for each student, now or later."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from fitsheet.bank.schema import Method, Notation, Numbers
 from fitsheet.errors import InputError
 from fitsheet.exam.pattern import own_bank
 from fitsheet.issued import folder as files
-from fitsheet.issued.issue import fresh_seed, issue, numbered, start
-from fitsheet.issued.manifest import NAME, Manifest, Sitting, read_manifest
+from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes, some
+from fitsheet.issued.issue import fresh_seed, numbered, start
+from fitsheet.issued.manifest import NAME, Sitting, read_manifest
 from fitsheet.issued.papers import Papers
-from fitsheet.jobs.library import Location, one_of, opened, overrides, own_templates
+from fitsheet.jobs.library import Location, exam_named, one_of, opened, overrides, own_templates
 from fitsheet.paper import Student
 from fitsheet.readers.limits import MAX_STUDENTS
 from fitsheet.saving import save
@@ -68,6 +68,7 @@ def quiz(
     ['S001', 'S002']
     """
     settings = overrides(notation=notation, method=method, numbers=numbers)
+    name = exam_named(exam)
     listed, notes = _class_list(students, roster, id_column, name_column, sheet)
     format = format or _format_so_far(out)
     one_of("format", format, ("pdf", "html", "none"))
@@ -82,23 +83,18 @@ def quiz(
     with files.claimed(Path(out) if out else None) as folder:
         if (folder / NAME).exists():
             before = read_manifest(folder)
-            _refuse_changes(before, folder, exam, seed, settings, students)
-            notes += ["The questions and templates are those stored in the quiz."] * bool(
-                bank or templates
-            )
-            papers, new = _extended(before, listed, resit, folder, jobs, progress)
+            refuse_changes(before, folder, name if exam else None, seed, settings, students)
+            if bank or templates or (exam and Path(exam).suffix):
+                notes.append("The exam, its questions and its templates are as first issued.")
+            papers, new = extended(before, listed, resit, folder, jobs, progress)
         else:
-            name = exam if isinstance(exam, str) else Path(exam or "standard")
             with opened(bank or own_bank(name)) as library:
-                overlay = own_templates(templates)
-                before = start(
-                    library, name if exam else "standard", fresh_seed(seed), settings, overlay
-                )
-                papers, new = _extended(before, listed or numbered(1), (), folder, jobs, progress)
+                before = start(library, name, fresh_seed(seed), settings, own_templates(templates))
+                papers, new = extended(before, listed or numbered(1), (), folder, jobs, progress)
                 files.try_pages(papers, new[0], format)
         manifest = papers.manifest
-        notes += _kept_as_issued(before, listed)
-        again = [_find(manifest, id) for id in reprint]
+        notes += kept_as_issued(before, listed)
+        again = [find(manifest, id) for id in reprint]
         if manifest is not before:
             files.record(folder, manifest, {s.id: s.sitting for s in new if s.sitting > 1})
         done, written = files.complete(papers, folder, format, jobs, progress)
@@ -142,78 +138,6 @@ def _format_so_far(out: Location | None) -> Literal["pdf", "html"]:
     return "html" if ".html" in suffixes and ".pdf" not in suffixes else "pdf"
 
 
-def _refuse_changes(
-    manifest: Manifest,
-    folder: Path,
-    exam: Location | None,
-    seed: str | int | None,
-    settings: dict[str, str],
-    students: int | None,
-) -> None:
-    """Options that ask for another quiz than the one in the folder."""
-    differs = {
-        "seed": seed is not None and str(seed) != manifest.seed,
-        "exam": exam and Path(exam).stem.lower() != manifest.exam.name.lower(),
-        "class list": students and not all(re.fullmatch(r"S\d+", s.id) for s in manifest.students),
-    } | {name: value != getattr(manifest.exam.settings, name) for name, value in settings.items()}
-    for what in filter(differs.get, differs):
-        raise InputError(
-            f"{folder}: the quiz in this folder has another {what}, and a quiz is never "
-            "overwritten. Choose a new --out, or leave that option out to add to this quiz."
-        )
-
-
-def _find(manifest: Manifest, id: str) -> Sitting:
-    for sitting in manifest.students:
-        if sitting.id == id:
-            return sitting
-    ids = ", ".join(sitting.id for sitting in manifest.students[:3])
-    raise InputError(f'No student in this quiz has the id "{id}". Its ids are such as {ids}.')
-
-
-def _extended(
-    before: Manifest,
-    listed: Sequence[Student],
-    resit: Sequence[str],
-    folder: Path,
-    jobs: int | None,
-    progress: bool,
-) -> tuple[Papers, list[Sitting]]:
-    """The quiz with late students and resits added, and the papers that are new."""
-    current = {sitting.id: sitting for sitting in before.students}
-    wanted = [(student, 1) for student in listed if student.id not in current]
-    if len(current) + len(wanted) > MAX_STUDENTS:
-        raise InputError(f"A quiz may have at most {MAX_STUDENTS:,} students.")
-    begun = files.unfinished_resits(folder)
-    replaced = [_find(before, id) for id in dict.fromkeys(resit)]
-    replaced = [sitting for sitting in replaced if begun.get(sitting.id) != sitting.sitting]
-    wanted += [(Student(s.id, s.name), s.sitting + 1) for s in replaced]
-    papers = Papers(before)
-    new = issue(papers, wanted, jobs, progress) if wanted else []
-    current |= {sitting.id: sitting for sitting in new}
-    # A list of the late students alone must not move them to the front.
-    order = [student.id for student in listed] if len(listed) == len(current) else list(current)
-    if new or order != list(current):
-        papers.manifest = structs.replace(
-            before,
-            students=tuple(map(current.__getitem__, order)),
-            earlier=(*before.earlier, *replaced),
-        )
-    return papers, new
-
-
-def _kept_as_issued(before: Manifest, listed: Sequence[Student]) -> list[str]:
-    names = {student.id: student.name for student in listed}
-    left = [s.id for s in before.students if listed and s.id not in names]
-    renamed = [s.id for s in before.students if names.get(s.id, s.name) != s.name]
-    notes = {"Not in this list, but kept in the quiz": left, "Names kept as first issued": renamed}
-    return [f"{what}: {_some(ids)}." for what, ids in notes.items() if ids]
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:10]) + f" and {len(ids) - 10:,} more" * (len(ids) > 10)
-
-
 def _reprint(papers: Papers, folder: Path, sittings: list[Sitting], format: str) -> list[Path]:
     if sittings and format == "none":
         raise InputError("A reprint needs --format pdf or html.")
@@ -229,4 +153,4 @@ def _unprintable(sittings: Sequence[Sitting]) -> list[str]:
 
     ids = [sitting.id for sitting in sittings if unprintable(sitting.name)]
     note = "No font on this computer has the letters of these students' names, so their papers"
-    return [f"{note} have a line to write the name on: {_some(ids)}."] if ids else []
+    return [f"{note} have a line to write the name on: {some(ids)}."] if ids else []

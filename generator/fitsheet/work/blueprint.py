@@ -11,10 +11,10 @@ from msgspec import Struct, structs
 
 from fitsheet.bank.load import DeclarationError
 from fitsheet.bank.quantities import Quantities, parse_at
-from fitsheet.bank.schema import Bank, Context, Part, Question, Recipe, Settings, Task
-from fitsheet.bank.text import TextError, Usage, usage
+from fitsheet.bank.schema import Bank, Part, Question, Recipe, Settings, Task
 from fitsheet.errors import suggestion
 from fitsheet.formula.parse import Node, names
+from fitsheet.work.prompts import Prompts
 from fitsheet.work.routes import Plan, Planner, Use
 
 
@@ -98,7 +98,8 @@ class Blueprint:
         self._known = frozenset(given or ())
         self._worked: dict[str, Use] = {}
         self._asked: list[str] = []
-        self._phrases: dict[str, Usage] = {}
+        contexts = [bank.context[id] for id in self.contexts]
+        self._prompts = Prompts(bank, list(self.recipes.values()), contexts)
         self.given = self._give(self.question, self.key) if self.question.part else ()
         self.stages = tuple(self._stage(key, task) for key, task in self._tasks())
         self._check_marks()
@@ -106,11 +107,6 @@ class Blueprint:
     def places(self, name: str) -> int:
         declared = self.quantities[name].places if name in self.quantities else 2
         return self.question.places.get(name, declared)
-
-    def phrase(self, name: str, recipe: Recipe, context: Context | None) -> str | None:
-        """The words of the drawn data come first, then the context's, then the bank's."""
-        sources = (recipe.words, context.words if context else {}, self.bank.phrase)
-        return next((words[name] for words in sources if name in words), None)
 
     def _recipe(self, name: str) -> Recipe:
         if name not in self.bank.data:
@@ -155,31 +151,9 @@ class Blueprint:
     def _has(self, needs: tuple[str, ...]) -> bool:
         return self.planner.plan(self._known, needs) is not None
 
-    def _printed(self, text: str, key: str, path: tuple[str, ...] = ()) -> Usage:
-        """What a text prints, its phrases included, under any recipe and context."""
-        try:
-            own = usage(text)
-        except TextError as error:
-            raise DeclarationError(key, str(error)) from None
-        printed, rerounds = own.printed, own.rerounds
-        for name in own.phrases:
-            if name in path or len(path) > 4:
-                raise DeclarationError(key, f'the phrase "{name}" is nested too deeply.')
-            sources = {
-                self.phrase(name, recipe, self.bank.context.get(context))
-                for recipe in self.recipes.values()
-                for context in self.contexts or [""]
-            }
-            for source in sorted(filter(None, sources)):
-                if source not in self._phrases:
-                    self._phrases[source] = self._printed(source, key, (*path, name))
-                printed += self._phrases[source].printed
-                rerounds |= self._phrases[source].rerounds
-        return Usage(printed=tuple(dict.fromkeys(printed)), rerounds=rerounds)
-
     def _give(self, task: Task, key: str) -> tuple[str, ...]:
         """Take in what a prompt prints, and return the part of it that is new."""
-        used = self._printed(task.ask, f"{key}.ask")
+        used = self._prompts.printed(task.ask, f"{key}.ask")
         if used.rerounds:
             raise DeclarationError(
                 f"{key}.ask",

@@ -8,6 +8,7 @@ from fitsheet.exact.rounding import decimals, ends_within, fixed, places_for, pr
 from fitsheet.formula.functions import FUNCTIONS, Column
 from fitsheet.paper import Table
 from fitsheet.work.bands import WORKING_PLACES
+from fitsheet.work.prompts import phrase
 from fitsheet.work.wording import EXACT_PLACES, Wording
 
 LONGEST = 40
@@ -37,11 +38,11 @@ def data_tables(wording: Wording, names: Sequence[str], key: str) -> list[Table]
 def _row_heading(wording: Wording, name: str) -> str:
     """The phrase `x_heading`, if there is one, names the row of `x`."""
     blueprint = wording.working.blueprint
-    phrase = f"{name}_heading"
+    heading = f"{name}_heading"
     recipe = blueprint.recipes[wording.working.drawn.case]
-    if blueprint.phrase(phrase, recipe, wording.working.context) is None:
+    if phrase(blueprint.bank, heading, recipe, wording.working.context) is None:
         return f"${blueprint.quantities.symbol(name)}$"
-    return wording.rich(f"{{{{ say.{phrase} }}}}", f"phrase.{phrase}")
+    return wording.rich(f"{{{{ say.{heading} }}}}", f"phrase.{heading}")
 
 
 def working_table(wording: Wording, names: Sequence[str]) -> Table:

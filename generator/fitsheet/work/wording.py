@@ -11,6 +11,7 @@ from fitsheet.errors import suggestion
 from fitsheet.exact.rounding import decimals, ends_within, places_for, rounded
 from fitsheet.paper import Block, Rich
 from fitsheet.work.bands import WORKING_PLACES, answer_places
+from fitsheet.work.prompts import DEEPEST_PHRASE, phrase
 from fitsheet.work.values import Working
 
 # A step of the working that ends within this many places is printed whole.
@@ -100,11 +101,11 @@ class Wording:
     def phrase(self, name: str, key: str, depth: int) -> Markup:
         if name not in self._phrases:
             blueprint = self.working.blueprint
-            source = blueprint.phrase(name, self._recipe, self.working.context)
+            source = phrase(blueprint.bank, name, self._recipe, self.working.context)
             if source is None:
                 known = {*self._recipe.words, *blueprint.bank.phrase}
                 raise TextError(f'there is no phrase "{name}". {suggestion(name, known)}')
-            if depth > 4:
+            if depth >= DEEPEST_PHRASE:
                 raise TextError(f'the phrase "{name}" is nested too deeply.')
             self._phrases[name] = Markup(self._fill(source, key, depth + 1).strip())
         return self._phrases[name]

@@ -108,7 +108,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             return getattr(obj, attribute)
         return super().getattr(obj, attribute)
 
-    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Nor can a macro. Most blocks read the same for a whole class, and are shown once."""
         if type(obj) is Macro and obj.name == "show" and not kwargs and _are_blocks(args):
             return _shown(obj, *args)

@@ -1,0 +1,104 @@
+"""What a later run may do to a quiz: add late students and resits, and nothing else."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from fitsheet.errors import InputError
+from fitsheet.issued.folder import unfinished_resits
+from fitsheet.issued.issue import issue
+from fitsheet.issued.manifest import Manifest, Sitting
+from fitsheet.issued.papers import Papers
+from fitsheet.paper import Student
+from fitsheet.readers.limits import MAX_STUDENTS
+
+
+def refuse_changes(
+    manifest: Manifest,
+    folder: Path,
+    exam: str | Path | None,
+    seed: str | int | None,
+    settings: dict[str, str],
+    students: int | None,
+) -> None:
+    """Options that ask for another quiz than the one in the folder."""
+    differs = {
+        "seed": seed is not None and str(seed) != manifest.seed,
+        "exam": exam and Path(exam).stem.lower() != manifest.exam.name.lower(),
+        "class list": students and not all(re.fullmatch(r"S\d+", s.id) for s in manifest.students),
+    } | {name: value != getattr(manifest.exam.settings, name) for name, value in settings.items()}
+    for what in filter(differs.get, differs):
+        raise InputError(
+            f"{folder}: the quiz in this folder has another {what}, and a quiz is never "
+            "overwritten. Choose a new --out, or leave that option out to add to this quiz."
+        )
+
+
+def find(manifest: Manifest, id: str) -> Sitting:
+    for sitting in manifest.students:
+        if sitting.id == id:
+            return sitting
+    ids = ", ".join(sitting.id for sitting in manifest.students[:3])
+    raise InputError(f'No student in this quiz has the id "{id}". Its ids are such as {ids}.')
+
+
+def extended(
+    before: Manifest,
+    listed: Sequence[Student],
+    resit: Sequence[str],
+    folder: Path,
+    jobs: int | None,
+    progress: bool,
+) -> tuple[Papers, list[Sitting]]:
+    """The quiz with late students and resits added, and the papers that are new."""
+    current = {sitting.id: sitting for sitting in before.students}
+    wanted = [(student, 1) for student in listed if student.id not in current]
+    _refuse_respelt(before, listed, folder)
+    if len(current) + len(wanted) > MAX_STUDENTS:
+        raise InputError(f"A quiz may have at most {MAX_STUDENTS:,} students.")
+    begun = unfinished_resits(folder)
+    replaced = [find(before, id) for id in dict.fromkeys(resit)]
+    replaced = [sitting for sitting in replaced if begun.get(sitting.id) != sitting.sitting]
+    wanted += [(Student(s.id, s.name), s.sitting + 1) for s in replaced]
+    papers = Papers(before)
+    new = issue(papers, wanted, jobs, progress) if wanted else []
+    current |= {sitting.id: sitting for sitting in new}
+    # A list of the late students alone must not move them to the front.
+    order = [student.id for student in listed] if len(listed) == len(current) else list(current)
+    if new or order != list(current):
+        papers.manifest = structs.replace(
+            before,
+            students=tuple(map(current.__getitem__, order)),
+            earlier=(*before.earlier, *replaced),
+        )
+    return papers, new
+
+
+def _refuse_respelt(before: Manifest, listed: Sequence[Student], folder: Path) -> None:
+    """A spreadsheet that drops the zeros of 0042 must not give the class a second paper each."""
+
+    def loosely(student: Student | Sitting) -> tuple[str, str]:
+        return student.id.casefold().lstrip("0"), student.name.casefold()
+
+    known, ids = {s.id for s in before.students}, {student.id for student in listed}
+    missing = {loosely(s): s.id for s in before.students if s.id not in ids}
+    for student in listed:
+        if student.id not in known and (old := missing.get(loosely(student))):
+            raise InputError(
+                f'The class list has the id "{student.id}" where the quiz in {folder} has "{old}". '
+                "Put the id back as it was; in a spreadsheet, format that column as text."
+            )
+
+
+def kept_as_issued(before: Manifest, listed: Sequence[Student]) -> list[str]:
+    names = {student.id: student.name for student in listed}
+    left = [s.id for s in before.students if listed and s.id not in names]
+    renamed = [s.id for s in before.students if names.get(s.id, s.name) != s.name]
+    notes = {"Not in this list, but kept in the quiz": left, "Names kept as first issued": renamed}
+    return [f"{what}: {some(ids)}." for what, ids in notes.items() if ids]
+
+
+def some(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:10]) + f" and {len(ids) - 10:,} more" * (len(ids) > 10)
