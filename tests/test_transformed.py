@@ -83,6 +83,13 @@ def test_logarithms_are_worked_in_one_table(id):
         assert len(tables_in(block for step in part.steps for block in step.blocks)) == 1
 
 
+def test_a_logarithm_kept_to_four_places_gives_an_accepted_answer():
+    for _, paper in papers("linear-log-change", 30):
+        (answer,), (_, slope) = paper.answers, printed_line(paper)
+        change = slope * np.log1p(after("p = ", paper) / 100).round(4)
+        assert float(answer.low) <= round(change, 2) <= float(answer.high)
+
+
 def test_decoding_gives_the_line_fitted_to_the_original_data():
     for working, paper in papers("coded-data"):
         x, y = data_rows(paper)
