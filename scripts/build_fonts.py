@@ -79,7 +79,7 @@ def save(font: TTFont, stem: str, family: str, style: str = "Regular") -> str:
     font["hhea"].descent = font["OS/2"].sTypoDescender = -320
     font["OS/2"].usWinDescent = 320
     font["hhea"].lineGap = font["OS/2"].sTypoLineGap = 0
-    if stem == "print":
+    if stem in ("print", "bold", "italic"):
         # Without names for its glyphs, fontTools makes them up again for every PDF.
         post = font["post"]
         post.formatType, post.extraNames, post.mapping = 2.0, [], {}
@@ -96,7 +96,8 @@ def main() -> None:
     printed = static(SERIF, prose)
     add_blanks(printed, TTFont(STIX))
     formulas = reloaded(cut(static(SERIF, FROM_TEXT), FROM_TEXT, []))
-    measured = add_formula_glyphs(formulas, TTFont(STIX))
+    bold = static(SERIF, BASIC + SPACES, 650)
+    measured = add_formula_glyphs(formulas, TTFont(STIX), bold)
     save(formulas, "formulas", "Fitsheet Formulas")
     maths = cut(TTFont(STIX), maths_characters() + "ˆ¯˜˙‾√\xa0\u2008", [])
     # A browser drops the scripts of a letter that has a descender; TeX does not.
@@ -104,7 +105,7 @@ def main() -> None:
     constants.SubscriptBaselineDropMin.Value, constants.SuperscriptBaselineDropMax.Value = 0, 350
     save(maths, "maths", "Fitsheet Maths")
     save(static(SERIF, prose), "screen", "Fitsheet")
-    save(static(SERIF, BASIC + SPACES, 650), "bold", "Fitsheet", "Bold")
+    save(bold, "bold", "Fitsheet", "Bold")
     save(static(SERIF, BASIC, italic=True), "italic", "Fitsheet", "Italic")
     save(static(SERIF, EXTENDED, 650), "extended-bold", "Fitsheet Extended", "Bold")
     coverage = {

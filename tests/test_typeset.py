@@ -2,17 +2,19 @@ import random
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pypdfium2
 import pytest
 from lxml import etree
 from PIL import ImageChops, ImageFilter, ImageOps
 
-from fitsheet.errors import InputError
+from fitsheet.errors import FitsheetError, InputError
 from fitsheet.paper import Display, Line, Paragraph
 from fitsheet.typeset import check
 from fitsheet.typeset.mathml import mathml
-from fitsheet.writers import pdf
+from fitsheet.typeset.ruler import MARKER
+from fitsheet.writers import pdf, runs
 from printing import handout, paper, picture, text, words
 from readback import source, value_of
 
@@ -148,6 +150,31 @@ def test_a_stylesheet_that_would_lose_a_formula_is_refused():
     narrow = {"custom.css": "p { width: 1em; word-break: break-all }"}
     with pytest.raises(InputError, match="word-break"):
         pdf.page(handout(Display("x = 4.5")), "handout", narrow)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"1 0 0 -1 60 898.011336 Tm",
+        b"[<00011300002400250026002700280029>] TJ",
+        b"[<0024>10113<002400250026002700280029>] TJ",
+        b"/Span <</MCID 10113>> BDC",
+    ],
+)
+def test_the_digits_of_the_marker_mean_nothing_elsewhere(content):
+    fonts = {b"ABCDEF": SimpleNamespace(to_unicode={0x113: chr(MARKER)})}
+    content = b"/ABCDEF 10 Tf\n" + content
+    assert runs.drawn(content, fonts, []) == (content, set())
+
+
+def test_only_a_teachers_stylesheet_may_leave_a_formula_out(monkeypatch):
+    notes = handout(Paragraph("$x = 4.5$"), Display("x = 4.5"))
+    hidden = {"custom.css": ".display { display: none }"}
+    assert text(pdf.page(notes, "handout", hidden)).count("4.5") == 1
+    ours = pdf.source
+    monkeypatch.setattr(pdf, "source", lambda name, _: ours(name, hidden))
+    with pytest.raises(FitsheetError, match="would be missing"):
+        pdf.page(notes, "handout")
 
 
 def test_a_long_line_wraps_within_the_page():

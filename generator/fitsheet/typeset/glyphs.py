@@ -27,24 +27,27 @@ class Glyph(Struct, frozen=True, array_like=True):
 class Metrics(Struct, frozen=True):
     """`sized` lists a character's glyphs from the ordinary size down, `grown` from it up.
 
-    `rules` and upright `posts` grow in length. `coverage` is the characters of each text font, by
-    the name of its file.
+    `rules` and upright `posts` grow in length. `bold` is for the labels in a page's margins.
+    `coverage` is the characters of each text font, by the name of its file.
     """
 
     sized: dict[str, tuple[Glyph, ...]]
     grown: dict[str, tuple[Glyph, ...]]
     rules: tuple[Glyph, ...]
     posts: tuple[Glyph, ...]
+    bold: dict[str, Glyph]
     coverage: dict[str, str]
 
     @property
     def glyphs(self) -> dict[int, Glyph]:
         families = (*self.sized.values(), *self.grown.values(), self.rules, self.posts)
-        return {glyph.id: glyph for family in families for glyph in family}
+        return {glyph.id: glyph for family in (*families, self.bold.values()) for glyph in family}
 
 
-# These draw nothing: each starts a cell of a table, and has the cell's tag as its text.
-HEADING, CELL = Glyph(-1, "TH", 0), Glyph(-2, "TD", 0)
+# These draw nothing: each starts a row or a cell of a table, and has its tag as its text.
+ROW, HEADING, CELL = Glyph(-1, "TR", 0), Glyph(-2, "TH", 0), Glyph(-3, "TD", 0)
+# Nor does this, which shows the line of a note in the margin. Its x is the note's number.
+NOTE = Glyph(-4, "Note {}", 0)
 
 
 @cache

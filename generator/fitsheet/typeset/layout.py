@@ -137,10 +137,10 @@ def _box(node: Node, style: Style) -> Box:
 def rule(length: float) -> Box:
     """A rule centred on the baseline, of the next length that the font has."""
     units = max(1, -int(-length // RULE_UNIT))
-    # The pieces of a long rule are each drawn a little past their end, so no seam shows.
+    # The pieces of a long rule overlap by a unit, or a coarse screen shows gaps between them.
     glyphs = [
         (start * RULE_UNIT, 0, metrics().rules[min(units - start, RULE_LENGTHS) - 1])
-        for start in range(0, units, RULE_LENGTHS)
+        for start in range(0, max(1, units - 1), RULE_LENGTHS - 1)
     ]
     return Box(units * RULE_UNIT, RULE_THICKNESS / 2, -RULE_THICKNESS / 2, glyphs)
 
@@ -150,7 +150,7 @@ def post(height: float) -> Box:
     posts = metrics().posts
     glyph = next((g for g in reversed(posts) if g.top <= height + RULE_THICKNESS), posts[0])
     rest = height + RULE_THICKNESS / 2 - glyph.top
-    starts = [*range(0, int(rest), glyph.top - RULE_THICKNESS), rest]
+    starts = [*range(0, int(rest), glyph.top - RULE_THICKNESS - RULE_UNIT), rest]
     return Box(0, height, 0, [(0, start, glyph) for start in starts])
 
 

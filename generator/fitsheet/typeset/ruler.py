@@ -2,7 +2,7 @@
 
 RULE_THICKNESS = 52
 RULE_UNIT = 125
-RULE_LENGTHS = 48
+RULE_LENGTHS = 72
 
 # Ordinary, script and second-level script.
 SCALES = (1.0, 0.72, 0.58)

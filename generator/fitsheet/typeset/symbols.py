@@ -27,7 +27,7 @@ _CLASSES: dict[Role, str] = {
 ROLES = {character: role for role, characters in _CLASSES.items() for character in characters}
 
 # What words in a formula may hold besides, wherever they stand.
-PUNCTUATION = " -–'’_²"
+PUNCTUATION = " -–'’_²·"
 
 
 def styled(character: str, style: Literal["italic", "bold"]) -> str:

@@ -5,26 +5,39 @@ from typing import Any
 
 import pydyf
 
+from fitsheet.errors import FitsheetError
 from fitsheet.writers.embedding import add_formula_font, describe_fonts, target
+from fitsheet.writers.margins import Note, annotated
 from fitsheet.writers.runs import drawn
-from fitsheet.writers.tagging import tagged
+from fitsheet.writers.tagging import Tags
 
 
-def finish(runs: list[str], document: Any, pdf: Any) -> None:
-    """WeasyPrint's `finisher`, once it is given the page's runs."""
+def finish(runs: list[str], notes: list[Note], may_hide: bool, document: Any, pdf: Any) -> None:
+    """WeasyPrint's `finisher`, once it is given the page's runs and notes.
+
+    A run that has no place on any page is an error, unless the style `may_hide` it.
+    """
     fonts = {font.hash.encode(): font for font in document.fonts.values()}
     pages = [target(pdf, target(pdf, page)["Contents"]) for page in pdf.page_references]
     # Text that a stylesheet makes translucent is drawn in a form of its own.
     streams = (item for item in pdf.objects if isinstance(item, pydyf.Stream))
     forms = [stream for stream in streams if stream.extra.get("Subtype") == "/Form"]
+    undrawn = set(range(len(runs)))
     for number, stream in enumerate(pages + forms):
         operations = [op if type(op) is bytes else _bytes(op) for op in stream.stream]
-        content = drawn(b"\n".join(operations), fonts, runs)
+        content, found = drawn(b"\n".join(operations), fonts, runs)
+        undrawn -= found
         if number < len(pages):
-            content = tagged(content, pdf, number)
+            tags = Tags(pdf, number)
+            content = tags.tables(annotated(content, notes, document.pages[number].width, tags))
         # pydyf would compress as hard as it can, which takes longer than it is worth.
         stream.stream, stream.compress = [zlib.compress(content, 4)], False
         stream.extra["Filter"] = "/FlateDecode"
+    if undrawn and not may_hide:
+        raise FitsheetError(
+            "A formula or table would be missing from the PDF, so it was not written. "
+            "This is a fault in fitsheet; --format html is not affected."
+        )
     describe_fonts(document, pdf)
     if runs:
         add_formula_font(pdf)

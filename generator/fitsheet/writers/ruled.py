@@ -1,4 +1,4 @@
-"""Small tables for WeasyPrint, with each row as one run of text.
+"""Small tables for WeasyPrint, each as one run of text.
 
 A table's cells would take a third of the time of a key. Here the columns are measured and the
 rules drawn as in a formula, and `fitsheet.writers.tagging` gives each cell its tag again.
@@ -16,7 +16,7 @@ from fitsheet import markup
 from fitsheet.paper import Rich
 from fitsheet.typeset import layout
 from fitsheet.typeset.boxes import run
-from fitsheet.typeset.glyphs import CELL, HEADING
+from fitsheet.typeset.glyphs import CELL, HEADING, ROW
 from fitsheet.typeset.layout import Box, Style
 from fitsheet.typeset.ruler import RULE_UNIT
 from fitsheet.typeset.tree import read, shape
@@ -27,11 +27,13 @@ from fitsheet.writers.display import signed
 Look: TypeAlias = Literal["working", "totals", "data", "grid", "list", "roll"]
 Placed: TypeAlias = tuple[float, float, Box]
 
-# pdf.css repeats the height of a row of one line and of two. Each is centred on _MIDDLE.
+# The height of a row of one line, which pdf.css repeats, and of two. Each is centred on _MIDDLE.
 _SINGLE, _DOUBLE, _MIDDLE = 1620, 2820, 270
 _MOST_ROWS = 26
 _ROLL_RULED_EVERY = 5
 _PADDING = 650
+# An upright rule reaches this far into the row above, or a coarse screen shows a gap.
+_SEAM = 100
 # A list and a grid fill the page; the word "Total" stands beside its table.
 _ROOM = {
     "working": 39_000,
@@ -72,9 +74,14 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     for index, row in enumerate(cells):
         last = index == len(rows) - 1
         placed = _placed(row, index, last, edges, longest, look)
-        rules = _rules(edges, height, index, last, look)
-        lines.append(run(layout.joined(0, [*placed, *rules]).glyphs, edges[-1]) + names[index])
-    return f'<p class="ruled{" double" * (height == _DOUBLE)}">' + "\n".join(lines) + "</p>"
+        lines.append(layout.joined(0, [*placed, *_rules(edges, height, index, last, look)]))
+    if look == "roll":
+        runs = (run(line.glyphs, edges[-1]) + name for line, name in zip(lines, names, strict=True))
+        return '<p class="ruled">' + "\n".join(runs) + "</p>"
+    # The first row is the paragraph's one line, and the others hang in its padding.
+    whole = layout.joined(0, [(0, -index * height, line) for index, line in enumerate(lines)])
+    style = f"line-height:{height / 1000};padding-bottom:{(len(lines) - 1) * height / 1000}em"
+    return f'<p class="ruled" style="{style}">{run(whole.glyphs, edges[-1])}</p>'
 
 
 def _widths(cells: list[list[Box]], padding: int) -> list[int]:
@@ -85,6 +92,7 @@ def _widths(cells: list[list[Box]], padding: int) -> list[int]:
 def _placed(
     row: list[Box], index: int, last: bool, edges: list[int], longest: list[float], look: Look
 ) -> Iterator[Placed]:
+    yield 0, 0, layout.alone(ROW)
     for column, cell in enumerate(row):
         x, width = edges[column], edges[column + 1] - edges[column]
         side = column == 0 and look in ("data", "grid", "roll")
@@ -112,7 +120,7 @@ def _rules(edges: list[int], height: int, index: int, last: bool, look: Look) ->
     above = index == 0 or (index == 1 and look != "data") or look == "grid" or totals
     above |= look == "roll" and index % _ROLL_RULED_EVERY == 1
     return [
-        *((x, bottom, layout.post(height)) for x in upright),
+        *((x, bottom, layout.post(height + _SEAM * (index > 0))) for x in upright),
         *((0, y, layout.rule(length)) for y in [top] * above + [bottom] * last),
     ]
 

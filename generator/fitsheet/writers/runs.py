@@ -10,12 +10,17 @@ from typing import Any
 
 from fitsheet.errors import InputError
 from fitsheet.typeset.boxes import RUN
-from fitsheet.typeset.glyphs import CELL, HEADING, Glyph, metrics
+from fitsheet.typeset.glyphs import CELL, HEADING, NOTE, ROW, Glyph, metrics
 from fitsheet.typeset.ruler import BASE, COARSE, DIGITS, FINE, MARKER, STEP
 
 # The name of the formulas' font among the resources of a page.
 FONT = "Formulas"
 
+_COMMENTS = {glyph.id: glyph.text for glyph in (ROW, HEADING, CELL, NOTE)}
+_SET_FONT = rb"/([A-Z]{6}) ([\d.]+) Tf"
+# The marker's four digits can occur in a coordinate, or across two glyphs. They are the marker only
+# where whole glyphs follow them to the end of a string. Then come the six other blanks.
+_AFTER_MARKER = rb"(?=(?:[0-9a-f]{4})*+>(?!>))((?:(?:>-?\d+<)?[0-9a-f]{4}){6})?"
 _KERN = re.compile(rb">-?\d+<")
 # PDFium loses its place at an empty string, which replacing a glyph can leave.
 _EMPTY = re.compile(rb"\[<>(?:-?\d*\] TJ\n?|(?=-?\d*<))")
@@ -23,26 +28,31 @@ _EMPTY = re.compile(rb"\[<>(?:-?\d*\] TJ\n?|(?=-?\d*<))")
 
 def reserved(html: str) -> tuple[str, list[str]]:
     """The HTML with blanks in place of its runs, and those runs in order of their numbers."""
-    numbers: dict[str, int] = {}
+    runs: list[str] = []
 
     def blanks(match: re.Match[str]) -> str:
-        number = numbers.setdefault(match[0], len(numbers))
+        number = len(runs)
+        runs.append(match[0])
         coarse, fine = divmod(_steps(match[1]), BASE)
         digits = (DIGITS + number // BASE**place % BASE for place in (2, 1, 0))
         width = COARSE + coarse // 2, COARSE + (coarse + 1) // 2, FINE + fine
         return "".join(map(chr, (MARKER, *digits, *width)))
 
-    return RUN.sub(blanks, html), list(numbers)
+    return RUN.sub(blanks, html), runs
 
 
-def drawn(content: bytes, fonts: dict[bytes, Any], runs: list[str]) -> bytes:
-    """A content stream with the runs in place of their blanks. `fonts` are by resource name."""
+def drawn(content: bytes, fonts: dict[bytes, Any], runs: list[str]) -> tuple[bytes, set[int]]:
+    """A content stream with runs in place of their blanks, and the numbers of those runs.
+
+    `fonts` are by resource name.
+    """
     blanks = {name: _blanks(font) for name, font in fonts.items()}
     markers = [id for ids in blanks.values() for id, code in ids.items() if code == MARKER]
     if not markers:
-        return content
+        return content, set()
     marker = markers[0]
     font, size = b"", b""
+    found = set()
 
     def replace(match: re.Match[bytes]) -> bytes:
         nonlocal font, size
@@ -58,10 +68,11 @@ def drawn(content: bytes, fonts: dict[bytes, Any], runs: list[str]) -> bytes:
         number = 0
         for start in 0, 4, 8:
             number = number * BASE + blanks[font][ids[start : start + 4]] - DIGITS
-        return b">] TJ\n%b/%b %b Tf\n[<" % (_operators(runs[number], size), font, size)
+        found.add(number)
+        return b">] TJ\n%b/%b %b Tf\n[<" % (operators(runs[number], size), font, size)
 
-    pattern = rb"/([A-Z]{6}) ([\d.]+) Tf|%b((?:(?:>-?\d+<)?[0-9a-f]{4}){6})?" % marker
-    return _EMPTY.sub(lambda match: b"[" * (match[0] == b"[<>"), re.sub(pattern, replace, content))
+    content = re.sub(b"|".join((_SET_FONT, marker + _AFTER_MARKER)), replace, content)
+    return _EMPTY.sub(lambda match: b"[" * (match[0] == b"[<>"), content), found
 
 
 def _blanks(font: Any) -> dict[bytes, int]:
@@ -79,15 +90,15 @@ def _glyphs() -> dict[int, Glyph]:
 
 
 @lru_cache(maxsize=4096)
-def _operators(run: str, size: bytes) -> bytes:
-    """A cell of a table starts at a comment that holds its tag."""
+def operators(run: str, size: bytes) -> bytes:
+    """What draws a run. A glyph that draws nothing becomes a comment, for a later step to find."""
     width, *numbers = run[1:-1].split()
     glyphs, scale = _glyphs(), float(size) / 1000
     found = [f"/{FONT} {size.decode()} Tf\n["]
     pen = rise = 0
     for id, x, y in zip(*[map(int, numbers)] * 3, strict=False):
         if id < 0:
-            found.append(f"] TJ\n%{(HEADING if id == HEADING.id else CELL).text}\n[")
+            found.append(f"] TJ\n%{_COMMENTS[id].format(x)}\n[")
             continue
         if y != rise:
             found.append(f"] TJ\n{y * scale:.2f} Ts\n[")

@@ -1,4 +1,4 @@
-"""Tag the rows and cells of the tables that `fitsheet.writers.ruled` sets as lines of text."""
+"""Tag what WeasyPrint does not know of: notes in the margins, and the cells of ruled tables."""
 
 import re
 from typing import Any
@@ -7,32 +7,65 @@ import pydyf
 
 from fitsheet.writers.embedding import target
 
-# What WeasyPrint writes for a line of text, where the line holds cells.
-_ROW = re.compile(
-    rb"/Span\n<</MCID (\d+)>>\nBDC\n((?:(?!EMC\n|%T).*\n)*+)(%T.*\n(?:(?!ET\n).*\n)*+)ET\nEMC"
+# What WeasyPrint writes for a line of text, where the line holds rows.
+_ROWS = re.compile(
+    rb"/Span\n<</MCID (\d+)>>\nBDC\n((?:(?!EMC\n|%T).*\n)*+)%TR\n((?:(?!ET\n).*\n)*+)ET\nEMC"
 )
 _CELL = re.compile(rb"%(T[HD])\n")
 
 
-def tagged(content: bytes, pdf: Any, page: int) -> bytes:
-    """A page's content with each row cut into cells. The row's span becomes a TR of those."""
-    tree = target(pdf, target(pdf, pdf.catalog["StructTreeRoot"])["ParentTree"])
-    owners = tree["Nums"][2 * page + 1]
+class _Written(pydyf.Object):  # type: ignore[misc]
+    """An object given as its bytes, which is far quicker to write than a Dictionary."""
 
-    def row(match: re.Match[bytes]) -> bytes:
-        line = target(pdf, owners[int(match[1])])
-        target(pdf, line["P"])["S"], line["S"], line["K"] = "/Table", "/TR", pydyf.Array()
+    data = b""
 
-        def cell(start: re.Match[bytes]) -> bytes:
-            first = not line["K"]
-            mark = int(match[1]) if first else len(owners)
-            element = pydyf.Dictionary({"Type": "/StructElem", "S": b"/" + start[1], "K": mark})
-            element.update(Pg=line["Pg"], P=line.reference)
-            pdf.add_object(element)
-            line["K"].append(element.reference)
-            owners[mark : mark + 1] = [element.reference]
-            return b"%b/%b <</MCID %d>> BDC\n" % (b"" if first else b"EMC\n", start[1], mark)
 
-        return match[2] + _CELL.sub(cell, match[3]) + b"EMC\nET"
+class Tags:
+    """The structure of one page. Marked content is known by its number on the page."""
 
-    return _ROW.sub(row, content) if b"\n%T" in content else content
+    def __init__(self, pdf: Any, page: int) -> None:
+        tree = target(pdf, target(pdf, pdf.catalog["StructTreeRoot"])["ParentTree"])
+        self.pdf, self.page = pdf, pdf.page_references[page]
+        self.owners = tree["Nums"][2 * page + 1]
+
+    def before(self, mark: int, tag: bytes) -> bytes:
+        """Add an element before the paragraph or list that holds `mark`, and start its content."""
+        block = target(self.pdf, self.owners[mark])
+        while block["S"] not in ("/P", "/L"):
+            block = target(self.pdf, block["P"])
+        siblings = target(self.pdf, block["P"])["K"]
+        element, start = self._leaf(tag, block["P"], len(self.owners))
+        siblings.insert(siblings.index(block.reference), element)
+        return start
+
+    def tables(self, content: bytes) -> bytes:
+        """The page's content with each ruled table cut into cells."""
+        return _ROWS.sub(self._rows, content) if b"\n%TR" in content else content
+
+    def _rows(self, match: re.Match[bytes]) -> bytes:
+        """The line's paragraph becomes the table, its span the first row, and its mark a cell's."""
+        mark = int(match[1])
+        first = target(self.pdf, self.owners[mark])
+        table = target(self.pdf, first["P"])
+        table["S"], first["S"] = "/Table", "/TR"
+        cells: list[bytes] = []
+        for number, content in enumerate(match[3].split(b"%TR\n")):
+            row = pydyf.Dictionary(first) if number else first
+            row["K"] = pydyf.Array()
+            if number:
+                self.pdf.add_object(row)
+                table["K"].append(row.reference)
+            _, *parts = _CELL.split(content)
+            for tag, drawing in zip(parts[::2], parts[1::2], strict=True):
+                element, start = self._leaf(tag, row.reference, len(self.owners) if cells else mark)
+                row["K"].append(element)
+                cells.append(start + drawing + b"EMC\n")
+        return match[2] + b"".join(cells) + b"ET"
+
+    def _leaf(self, tag: bytes, parent: bytes, mark: int) -> tuple[bytes, bytes]:
+        """A new element that owns `mark`, and the operator that starts its content."""
+        element = _Written()
+        element.data = b"<</Type/StructElem/S/%b/K %d/Pg %b/P %b>>" % (tag, mark, self.page, parent)
+        self.pdf.add_object(element)
+        self.owners[mark : mark + 1] = [reference := element.reference]
+        return reference, b"/%b <</MCID %d>> BDC\n" % (tag, mark)
