@@ -133,13 +133,18 @@ def test_only_the_right_correlation_is_anywhere_near_that_of_the_plot():
 
 
 def test_the_point_named_as_influential_moves_the_slope_by_far_the_most():
+    verdicts = set()
     for _, paper in papers("spot-influential-point"):
         x, y = shown_points(paper)
         fit = ols(x, y)
         flattening = -fit.get_influence().dfbeta[:, 1] * np.sign(fit.params[1])
-        row = flattening.argmax()
+        row = np.abs(flattening).argmax()
         assert named_point(solution(paper)) == pytest.approx([x[row], y[row]])
-        assert flattening[row] > 3 * np.abs(np.delete(flattening, row)).max()
+        assert abs(flattening[row]) > 3 * np.abs(np.delete(flattening, row)).max()
+        verdict = "Steeper" if flattening[row] > 0 else "Flatter"
+        assert verdict in text_of(solution(paper))
+        verdicts.add(verdict)
+    assert len(verdicts) == 2
 
 
 def test_a_diagnosed_fit_is_that_of_the_plotted_data():
