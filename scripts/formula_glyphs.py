@@ -26,6 +26,8 @@ SMALLEST = digits + "+−" + "".join(styled(letter, "italic") for letter in asci
 IN_PROSE = "αβεμρσχΣΔ≈≤≥≠→⇒∑⋮√′↓"
 # Each root sign: which of STIX's it is made from, and its height.
 ROOTS = {0: (800, 1050, 1300), 1: (1600, 1950), 2: (2350, 2650), 3: (3100, 3800)}
+# The heights of upright rules: those of common boxes and tables, which then have no joins.
+POSTS = 600, 1260, 1620, 1950, 2200, 3240, 4860, 5640
 
 
 def maths_characters() -> str:
@@ -99,7 +101,7 @@ def add_formula_glyphs(font: TTFont, stix: TTFont, bold: TTFont) -> Metrics:
         sized=sized,
         grown=_grown(foundry),
         rules=tuple(_rule(foundry, n + 1) for n in range(ruler.RULE_LENGTHS)),
-        posts=tuple(_post(foundry, height) for height in (600, 1260, 1620, 1950)),
+        posts=tuple(_post(foundry, height) for height in POSTS),
         bold={c: Foundry(font, bold).copy(bold.getBestCmap()[ord(c)], c) for c in IN_LABELS},
         coverage={},
     )

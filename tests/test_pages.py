@@ -113,6 +113,28 @@ def test_a_heading_and_totals_stay_with_their_table(lines):
     assert "1.85" in shown
 
 
+@pytest.mark.parametrize("lines", range(30, 42, 3))
+def test_a_plot_stays_with_the_words_before_it(lines):
+    blocks = *[Paragraph("Text.")] * lines, Paragraph("Look here."), Plots((PLOT,))
+    sheets = text(pdf.page(handout(*blocks), "handout")).split("\f")
+    assert ["Look" in sheet for sheet in sheets] == ["Scatter" in sheet for sheet in sheets]
+
+
+def test_plots_too_wide_to_stand_side_by_side_keep_their_labels():
+    narrow = {"custom.css": "main { width: 100mm }"}
+    page = pdf.page(handout(Plots((PLOT, PLOT))), "handout", narrow)
+    upper, lower = (word for word in words(page) if word.text == "Scatter")
+    assert (lower.left, lower.top - upper.top) == pytest.approx((upper.left, 156), abs=3)
+
+
+def test_a_table_of_text_has_its_numbers_flush_right_and_maths_in_its_head():
+    table = Table("text", ("Source", "$F$"), (("Regression", "1234.5"), ("Error", "$7$")))
+    found = {word.text: word for word in words(pdf.page(handout(table), "handout"))}
+    assert found["Error"].left == pytest.approx(found["Regression"].left)
+    for cell in "F", "7":
+        assert found[cell].right == pytest.approx(found["1234.5"].right, abs=1.5)
+
+
 def test_names_print_in_fonts_that_come_with_the_install(caplog):
     page = pdf.page(paper(" ".join(NAMES)), "paper")
     assert caplog.records == []

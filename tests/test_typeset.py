@@ -126,7 +126,7 @@ def test_a_fraction_is_stacked_and_centred_about_a_rule():
 def test_a_formula_looks_the_same_in_any_style_and_beside_any_script(line):
     def ink(line):
         page = printed(Paragraph(line.format(r"$\sqrt{\frac{123}{45}} = 6.7$")))
-        return ImageOps.invert(picture(page).crop((0, 215, 190, 300)))
+        return ImageOps.invert(picture(page).crop((0, 215, 184, 300)))
 
     plain = ink("{}")
     assert plain.getbbox()
@@ -177,11 +177,17 @@ def test_only_a_teachers_stylesheet_may_leave_a_formula_out(monkeypatch):
         pdf.page(notes, "handout")
 
 
+def test_thousands_of_formulas_each_keep_their_place():
+    numbers = [str(n) for n in range(10_000, 14_200)]
+    lines = (" ".join(f"${n}$" for n in numbers[at : at + 12]) for at in range(0, 4200, 12))
+    assert re.findall(r"\d{5}", text(printed(*map(Paragraph, lines)))) == numbers
+
+
 def test_a_long_line_wraps_within_the_page():
     terms = [f"{1000 + n}.5" for n in range(40)]
     found = words(printed(Line("S", ("= " + " + ".join(terms), "= 7"))))
     assert [word.text for word in found if word.text in terms] == terms
-    assert max(word.right for word in found) < 595 - 45
+    assert max(word.right for word in found) < 595 - 42
 
 
 def test_html_needs_no_weasyprint():

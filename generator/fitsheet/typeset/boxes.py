@@ -5,7 +5,6 @@ unbreakable piece is one run: its width and its placed glyphs, as numbers betwee
 that no text has. `fitsheet.writers.runs` has WeasyPrint leave room for it, and draws it there.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
@@ -18,7 +17,6 @@ from fitsheet.typeset.glyphs import Glyph, metrics
 from fitsheet.typeset.layout import AXIS, Style, gap, row
 from fitsheet.typeset.tree import Node, read, shape
 
-RUN = re.compile("\ufdd0([0-9]+)((?: -?[0-9]+)*)\ufdd1")
 # The stylesheet has a class of line height for each of these, in fifths of an em.
 HEIGHTS = range(8, 61)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fitsheet.typeset.glyphs import Glyph, metrics
 from fitsheet.typeset.ruler import RULE_LENGTHS, RULE_THICKNESS, RULE_UNIT, SCALES
-from fitsheet.typeset.symbols import BAR, LARGE, Role, styled
+from fitsheet.typeset.symbols import BAR, LARGE, PUNCTUATION, Role, styled
 from fitsheet.typeset.tree import NOTHING, Node
 
 AXIS = 258
@@ -92,13 +92,26 @@ def _glyph(character: str, size: int) -> Glyph:
 def characters(text: str, size: int = 0) -> Box:
     if len(text) == 1:
         return alone(_glyph(text, size))
+    return _in_a_row([_glyph(character, size) for character in text])
+
+
+def bold(label: str) -> Box:
+    return _in_a_row([metrics().bold.get(character) or _glyph(character, 0) for character in label])
+
+
+def fits(text: str, room: float) -> bool:
+    """Whether the formulas' font can set some prose in this room. Its Greek is for maths alone."""
+    plain = all(c in PUNCTUATION or (c.isascii() and c in metrics().sized) for c in text)
+    return plain and characters(text).width <= room
+
+
+def _in_a_row(glyphs: Iterable[Glyph]) -> Box:
     x = top = bottom = 0
-    glyphs = []
-    for character in text:
-        glyph = _glyph(character, size)
-        glyphs.append((x, 0, glyph))
+    placed = []
+    for glyph in glyphs:
+        placed.append((x, 0, glyph))
         x, top, bottom = x + glyph.width, max(top, glyph.top), min(bottom, glyph.bottom)
-    return Box(x, top, bottom, glyphs)
+    return Box(x, top, bottom, placed)
 
 
 def _box(node: Node, style: Style) -> Box:
@@ -154,15 +167,20 @@ def post(height: float) -> Box:
     return Box(0, height, 0, [(0, start, glyph) for start in starts])
 
 
+def frame(width: float, top: float, bottom: float) -> Box:
+    across, side = rule(width), post(top - bottom)
+    sides = (0, bottom, side), (0, top, across), (0, bottom, across), (across.width, bottom, side)
+    return joined(across.width, sides)
+
+
 def _framed(inside: Box) -> Box:
     top, bottom = max(inside.top + 200, 930), min(inside.bottom - 200, -330)
     if not inside.glyphs:
         # An empty box is there to be written in.
         top, bottom = 1230, -720
-    across, side = rule(inside.width + inside.slant + 560), post(top - bottom)
-    left = (across.width - inside.width - inside.slant) / 2
-    frame = (0, bottom, side), (0, top, across), (0, bottom, across), (across.width, bottom, side)
-    return joined(across.width + 40, [(left, 0, inside), *frame])
+    around = frame(inside.width + inside.slant + 560, top, bottom)
+    left = (around.width - inside.width - inside.slant) / 2
+    return joined(around.width + 40, [(left, 0, inside), (0, 0, around)])
 
 
 def _fraction(node: Node, style: Style) -> Box:

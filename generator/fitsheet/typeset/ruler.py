@@ -9,7 +9,7 @@ SCALES = (1.0, 0.72, 0.58)
 
 # Blank private characters of the text font, which hold a formula's place in a line: a marker, then
 # sets of BASE each for the digits of its number, and for its width in coarse and fine steps.
-# The coarse ones are used in pairs, as no glyph may be wider than 32 em.
+# No glyph may be wider than 32 em.
 BASE, STEP = 64, 8
 MARKER = 0x10FE00
 DIGITS, COARSE, FINE = (MARKER + 1 + BASE * n for n in range(3))

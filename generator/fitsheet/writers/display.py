@@ -12,6 +12,8 @@ from fitsheet.paper import Answer, Latex, Line, MarkersPack, Paper, Rich, Table
 
 _FIGURE, _STOP = "\u2007", "\u2008"
 _DECIMAL = re.compile(r"(?:[≈<] )?[-−]?[0-9]+(\.[0-9]+)?")
+_NUMBER = re.compile(r"\$?(?:[≈<] ?|\\approx )?[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?%?\$?")
+_GAP = re.compile(r"[-–—?… ]*|\*\*.{1,3}\*\*|\(.\)")
 _HYPHEN = re.compile(r"(\\.|\$(?:[^$\\]|\\.)+\$)|(?<![^\s(\[=,*])-(?=\.?[0-9])")
 _RESULT = re.compile(r"\s*(=|<|>|\\approx\b|\\leq?\b|\\geq?\b|)(.*)", re.S)
 # As many figures as fit across a page, and the room between two columns.
@@ -89,6 +91,20 @@ def _column(cells: Sequence[Rich]) -> list[Rich]:
         else cell
         for cell, match, tail in zip(cells, matches, tails, strict=True)
     ]
+
+
+def figures(rows: Sequence[Sequence[Rich]]) -> set[int]:
+    """The columns of a table of text that hold numbers, and perhaps gaps to fill.
+
+    >>> figures([["Error", "$-4.5$", "?", "$x$"], ["Total", "", "7", "2"]])
+    {1, 2}
+    """
+    return {
+        index
+        for index, column in enumerate(zip(*rows, strict=False))
+        if any(map(_NUMBER.fullmatch, column))
+        and all(_NUMBER.fullmatch(cell) or _GAP.fullmatch(cell) for cell in column)
+    }
 
 
 def _width(cell: Rich) -> int:
@@ -194,6 +210,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         glance,
         grids,
         aligned,
+        figures,
         sideways,
         scale,
         whose,

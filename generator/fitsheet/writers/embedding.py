@@ -56,7 +56,7 @@ def add_formula_font(pdf: Any) -> None:
     descriptor = pydyf.Dictionary({"Type": "/FontDescriptor", "FontName": _NAME, "Flags": 4})
     descriptor.update(Ascent=880, Descent=-320, CapHeight=670, ItalicAngle=0, StemV=80)
     descriptor.update(
-        FontBBox="[-1200 -3900 6100 2200]", FontFile2=added(pydyf.Stream([data], extra))
+        FontBBox="[-1200 -3900 9100 5700]", FontFile2=added(pydyf.Stream([data], extra))
     )
     glyphs = pydyf.Dictionary({"Type": "/Font", "Subtype": "/CIDFontType2", "BaseFont": _NAME})
     glyphs.update(W=widths, CIDToGIDMap="/Identity", FontDescriptor=added(descriptor))

@@ -7,13 +7,13 @@ import pydyf
 
 from fitsheet.errors import FitsheetError
 from fitsheet.writers.embedding import add_formula_font, describe_fonts, target
-from fitsheet.writers.margins import Note, annotated
+from fitsheet.writers.margins import Margins, with_header, with_notes
 from fitsheet.writers.runs import drawn
 from fitsheet.writers.tagging import Tags
 
 
-def finish(runs: list[str], notes: list[Note], may_hide: bool, document: Any, pdf: Any) -> None:
-    """WeasyPrint's `finisher`, once it is given the page's runs and notes.
+def finish(runs: list[str], margins: Margins, may_hide: bool, document: Any, pdf: Any) -> None:
+    """WeasyPrint's `finisher`, once it is given the page's runs and margins.
 
     A run that has no place on any page is an error, unless the style `may_hide` it.
     """
@@ -28,8 +28,9 @@ def finish(runs: list[str], notes: list[Note], may_hide: bool, document: Any, pd
         content, found = drawn(b"\n".join(operations), fonts, runs)
         undrawn -= found
         if number < len(pages):
-            tags = Tags(pdf, number)
-            content = tags.tables(annotated(content, notes, document.pages[number].width, tags))
+            tags, width = Tags(pdf, number), document.pages[number].width
+            content = tags.tables(with_notes(content, margins, width, tags))
+            content = with_header(content, margins, width, number + 1, len(pages))
         # pydyf would compress as hard as it can, which takes longer than it is worth.
         stream.stream, stream.compress = [zlib.compress(content, 4)], False
         stream.extra["Filter"] = "/FlateDecode"
@@ -39,7 +40,7 @@ def finish(runs: list[str], notes: list[Note], may_hide: bool, document: Any, pd
             "This is a fault in fitsheet; --format html is not affected."
         )
     describe_fonts(document, pdf)
-    if runs:
+    if runs or margins.header:
         add_formula_font(pdf)
 
 

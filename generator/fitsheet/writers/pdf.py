@@ -65,12 +65,12 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     import weasyprint
 
     from fitsheet.writers.finishing import finish
-    from fitsheet.writers.margins import lifted
+    from fitsheet.writers.margins import Margins, lifted
 
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
     html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
     # A teacher's files may move or restyle what stands in the margins.
-    html, notes = (html, []) if templates else lifted(html)
+    html, margins = (html, Margins()) if templates else lifted(html)
     html, placed = runs.reserved(html)
     names, foreign = fonts.further(html)
     if names or foreign:
@@ -86,7 +86,7 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
             pdf_tags=True,
             # Our fonts are small, and cutting them down would take longer than the page does.
             full_fonts=foreign == missing,
-            finisher=partial(finish, placed, notes, bool(templates)),
+            finisher=partial(finish, placed, margins, bool(templates)),
         )
     )
     return data

@@ -17,8 +17,8 @@ _FAMILY = (
     "Fitsheet, Fitsheet Extended, Fitsheet Tamil, Fitsheet Devanagari, Fitsheet Telugu, "
     "Fitsheet Arabic, serif"
 )
-# How far below the top of a line of no height its baseline falls.
-_BASELINE = 0.28 * _FONT
+# The width of the space between the labels' place and the picture, whose foot is on their baseline.
+_SPACE = 0.23 * _FONT
 _ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 # As many letters as fit across the picture.
 _LONGEST = 48
@@ -42,7 +42,8 @@ def printed(plot: Plot, templates: Templates = BUILT_IN) -> str:
     """
     frame = picture(plot)
     drawing = render("plot.svg", _DRAWING, templates, **frame | {"labels": ()})
-    return f'<span class="plot">{_overlay(frame["labels"])}{drawing}</span>'
+    # The space keeps the labels on the same line as their picture.
+    return f"{_overlay(frame['labels'])}\xa0{drawing.strip()}"
 
 
 def picture(plot: Plot) -> dict[str, Any]:
@@ -94,19 +95,20 @@ def _overlay(labels: Sequence[Label]) -> str:
     """One run for the labels that the glyphs of formulas can set, and a box for each other."""
     sized = metrics().sized
     placed, others = [], []
-    for x, y, anchor, text in labels:
+    for across, down, anchor, text in labels:
+        x, y = across + _SPACE, _HEIGHT - down
         if sized.keys() >= set(text):
             glyphs = [sized[character][0] for character in text]
             at = x * 1000 / _FONT - _ANCHORS[anchor] * sum(glyph.width for glyph in glyphs)
             for glyph in glyphs:
-                placed.append((at, (_BASELINE - y) * 1000 / _FONT, glyph))
+                placed.append((at, y * 1000 / _FONT, glyph))
                 at += glyph.width
         else:
             shift = x - _ANCHORS[anchor] * _WIDTH
             align = "center" if anchor == "middle" else anchor
-            style = f"position:relative;left:{shift}px;top:{y - _BASELINE}px;text-align:{align}"
-            others.append(f'<span class="labels" style="{style}">{escape(text)}</span>')
-    return f'<span class="labels">{run(placed, _WIDTH * 1000 / _FONT)}</span>{"".join(others)}'
+            style = f"left:{shift}px;bottom:{y}px;text-align:{align}"
+            others.append(f'<span class="label" style="{style}">{escape(text)}</span>')
+    return run(placed, 0) + "".join(others)
 
 
 _DRAWING = Medium("svg", lambda latex, display: latex, svg)

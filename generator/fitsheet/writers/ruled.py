@@ -23,8 +23,9 @@ from fitsheet.typeset.tree import read, shape
 from fitsheet.writers.display import signed
 
 # "totals" is a working table whose last row is its totals; "grid" is boxed; "list" has no rules;
-# "roll" has a name, in any script, at the end of each row.
-Look: TypeAlias = Literal["working", "totals", "data", "grid", "list", "roll"]
+# "roll" has a name, in any script, at the end of each row; "form" is one row of plain text, each
+# heading followed by a box to write in.
+Look: TypeAlias = Literal["working", "totals", "data", "grid", "list", "roll", "form"]
 Placed: TypeAlias = tuple[float, float, Box]
 
 # The height of a row of one line, which pdf.css repeats, and of two. Each is centred on _MIDDLE.
@@ -32,21 +33,22 @@ _SINGLE, _DOUBLE, _MIDDLE = 1620, 2820, 270
 _MOST_ROWS = 26
 _ROLL_RULED_EVERY = 5
 _PADDING = 650
-# An upright rule reaches this far into the row above, or a coarse screen shows a gap.
-_SEAM = 100
 # A list and a grid fill the page; the word "Total" stands beside its table.
 _ROOM = {
     "working": 39_000,
     "totals": 35_000,
     "data": 40_000,
-    "grid": 50_000,
-    "list": 50_000,
+    "grid": 51_000,
+    "list": 51_000,
     "roll": 59_000,
 }
+_FORM = 3000, 27_500, 7000, 13_500
 
 
 def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     """The table, or "" where it is too large or its cells hold more than the formulas' font has."""
+    if look == "form":
+        return _form(*rows)
     names = [""] * len(rows)
     if look == "roll":
         names = [markup.to_html(row[-1], str) for row in rows]
@@ -68,6 +70,7 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     if look in ("grid", "list"):
         spare = (_ROOM[look] - sum(widths)) // len(widths) // RULE_UNIT * RULE_UNIT
         widths = [width + spare for width in widths]
+        widths[0] += _ROOM[look] - sum(widths)
     edges = [0, *accumulate(widths)]
     longest = [max((c.width for c in column[1:]), default=0) for column in zip(*cells, strict=True)]
     lines = []
@@ -82,6 +85,21 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     whole = layout.joined(0, [(0, -index * height, line) for index, line in enumerate(lines)])
     style = f"line-height:{height / 1000};padding-bottom:{(len(lines) - 1) * height / 1000}em"
     return f'<p class="ruled" style="{style}">{run(whole.glyphs, edges[-1])}</p>'
+
+
+def _form(row: Sequence[str]) -> str:
+    placed: list[Placed] = [(0, 0, layout.alone(ROW))]
+    x = 0
+    for column, (text, width) in enumerate(zip(row, _FORM, strict=True)):
+        left = 500 * bool(column) + 400 * (column == 2)
+        if not layout.fits(text, width - left - 300):
+            return ""
+        placed += [(x, 0, layout.alone(CELL if column % 2 else HEADING))]
+        placed += [(x + left, 0, layout.characters(text))]
+        if column % 2:
+            placed += [(x, 0, layout.frame(width, _MIDDLE + 1100, _MIDDLE - 1100))]
+        x += width
+    return f'<p class="ruled form">{run(layout.joined(0, placed).glyphs, x)}</p>'
 
 
 def _widths(cells: list[list[Box]], padding: int) -> list[int]:
@@ -120,7 +138,7 @@ def _rules(edges: list[int], height: int, index: int, last: bool, look: Look) ->
     above = index == 0 or (index == 1 and look != "data") or look == "grid" or totals
     above |= look == "roll" and index % _ROLL_RULED_EVERY == 1
     return [
-        *((x, bottom, layout.post(height + _SEAM * (index > 0))) for x in upright),
+        *((x, bottom, layout.post(height * (index + 1))) for x in upright if last),
         *((0, y, layout.rule(length)) for y in [top] * above + [bottom] * last),
     ]
 
