@@ -33,7 +33,7 @@ def class_of(id, size, settings=None, seed=0, as_choice=False, bank=BANK):
 def marked(marker, sitting, typed):
     """The marked answers by quantity, from texts by label."""
     typed = dict.fromkeys(marker.answer_marks, "") | typed
-    script, _ = marker.script(sitting, Response(2, sitting.id, True, None, typed, {}))
+    script, _ = marker.script(sitting, Response(2, sitting.id, True, None, typed, {}, "typed"))
     return {answer.label.partition(".")[2]: answer for answer in script.answers}
 
 

@@ -77,17 +77,22 @@ def test_a_sound_question_has_no_problem(tmp_path):
         (QUESTION + 'difficulty = "eazy"', 'question.mine.difficulty: .*Did you mean "easy"'),
         (QUESTION + 'marks = "two"', "question.mine.marks: expected a whole number"),
         (QUESTION + 'title = "$\\beta$"', "question.mine.title: .*single quotes"),
-        (QUESTION + 'title = "$\\sum$"', r".*line 6.*single quotes"),
+        (QUESTION + 'title = "$\\sum$"', r"line 6.*\n.*single quotes"),
         (point("{{ c.x.nmae }}"), 'question.mine.point.1: .*Did you mean "name"'),
         (quantity("sxy / sxxx"), 'quantity.z.formula: .*Did you mean "sxx"'),
         (quantity("2 sxy"), "quantity.z.formula: .*write \\* between factors"),
         (quantity("sxy / (sxx - sxx)"), "question.mine: .*divides by zero"),
         (quantity("1").replace("quantity.z", "quantity.t"), "quantity.t: .*already the built-in"),
+        (QUESTION.replace('["b1"]', '["slope"]'), 'question.mine.find: .*Did you mean "b1"'),
+        (QUESTION + "[quantity.intercept.slips.a]", 'quantity.intercept: .*Did you mean "b0"'),
+        (QUESTION + "title = Mid term", "line 6: .*title = Mid term\nPut text in quotes"),
+        (QUESTION + "title = 'It's'", "line 6.*\nText with an apostrophe"),
+        (QUESTION + "[question.my other]", "line 6.*\nAn id has no spaces"),
         (quantity("z + 1"), 'question.mine.find: "z" cannot be worked'),
     ],
 )
 def test_a_planted_mistake_is_named_with_its_file_and_key(tmp_path, text, message):
-    assert re.search(f"mine.toml: {message}", problems(tmp_path, text))
+    assert re.search(f"mine.toml[:,] {message}", problems(tmp_path, text))
 
 
 def test_a_slip_that_would_be_marked_right_is_a_problem(tmp_path):
@@ -171,3 +176,11 @@ def test_one_entry_that_keeps_doubling_in_length_is_stopped(tmp_path, monkeypatc
     monkeypatch.setattr(evaluate, "MOST_SECONDS", 0.2)
     steps = "".join(f'draw.v{i + 1} = "v{i}^2"\n' for i in range(55))
     assert "formulas took over" in problems(tmp_path, QUESTION + 'draw.v0 = "[1, 7]"\n' + steps)
+
+
+def test_a_context_that_no_line_fits_is_found_and_blamed_once(tmp_path):
+    fitsheet.init(tmp_path)
+    context = tmp_path / "bank" / "context.toml"
+    write(context, context.read_text().replace("slope = [2, 4.5]", "slope = [20, 40]"))
+    found = fitsheet.check(bank=tmp_path / "bank", questions=["predict", "full-question"], draws=1)
+    assert [problem.partition(":")[0] for problem in found.problems] == [str(context)]

@@ -223,8 +223,9 @@ def test_a_quiz_stored_in_any_format_opens_whole(stored, tmp_path):
     assert {answer.verdict for script in marked.scripts for answer in script.answers} == {"correct"}
     fitsheet.quiz(students=len(issued) + 1, format="html", out=folder)
     assert questions_by_id(folder).items() > issued.items()
-    for id, questions in issued.items():
-        key = html.fromstring((folder / "keys" / f"{id}.html").read_text()).body.text_content()
+    for student in (*manifest(stored / "quiz")["students"], *manifest(stored / "quiz")["earlier"]):
+        page, questions = folder / "keys" / f"{student['file']}.html", student["questions"]
+        key = html.fromstring(page.read_text()).body.text_content()
         assert all(a["printed"] in key.replace("−", "-") for q in questions for a in q["answers"])
     assert fitsheet.quiz(exam=stored / "course" / "exam.toml", format="none", out=tmp_path / "new")
 
@@ -235,3 +236,49 @@ def test_ids_that_lost_their_zeros_are_not_taken_for_late_students(tmp_path):
     )
     with pytest.raises(InputError, match=r'"7" where .* "007"'):
         fitsheet.quiz(roster=write(tmp_path / "a.csv", "id,name\n7,Ada\n"), out=tmp_path / "q")
+
+
+def test_one_id_given_as_a_word_is_one_student(tmp_path):
+    ids = roster(tmp_path / "class.csv", ["1", "2", "12"])
+    fitsheet.quiz(roster=ids, format="none", out=tmp_path / "q")
+    assert [s.id for s in fitsheet.quiz(resit="12", format="none", out=tmp_path / "q").issued] == [
+        "12"
+    ]
+
+
+def test_an_edited_exam_is_never_passed_over_in_silence(tmp_path):
+    fitsheet.init(tmp_path)
+    exam, options = tmp_path / "exam.toml", {"format": "none", "out": tmp_path / "quiz"}
+    fitsheet.quiz(exam=exam, **options)
+    assert not fitsheet.quiz(exam=exam, **options).notes
+    write(exam, exam.read_text().replace("Class test", "Class test 2"))
+    with pytest.raises(InputError, match="change to your exam file"):
+        fitsheet.quiz(exam=exam, **options)
+    assert "as first issued" in fitsheet.quiz(exam=exam, students=2, **options).notes[0]
+    assert manifest(tmp_path / "quiz")["exam"]["cover"]["title"] == "Class test"
+
+
+def test_a_reprint_corrects_a_name_and_the_pack_has_every_sitting(tmp_path):
+    folder, names = tmp_path / "quiz", write(tmp_path / "a.csv", "id,name\nx1,Jhon\nx2,Ada\n")
+    fitsheet.quiz(roster=names, format="html", out=folder)
+    write(names, "id,name\nx1,John\nx2,Ada\n")
+    fitsheet.quiz(roster=names, reprint=["X1"], resit=["x2"], out=folder)
+    assert "John" in (folder / "reprints" / "x1-paper.html").read_text()
+    assert "Jhon" in (folder / "papers" / "x1.html").read_text()
+    pack = (folder / "markers-pack.html").read_text()
+    assert "x2 (sitting 1)" in pack
+    assert "x2 (sitting 2)" in pack
+    assert [path.name for path in folder.glob("*.xlsx")] == ["responses.xlsx"]
+
+
+def test_a_late_students_sheet_is_marked_with_the_first_and_loses_no_marks(tmp_path):
+    fitsheet.quiz(students=3, format="none", out=tmp_path / "quiz")
+    head, *rows = (tmp_path / "quiz" / "answers.csv").read_text().splitlines(keepends=True)
+    first = write(tmp_path / "first.csv", head + rows[0] + "S002,,AB\n")
+    late = write(tmp_path / "late.csv", head + rows[2])
+    marks = fitsheet.mark(tmp_path / "quiz", first, format="none").folder / "marks.csv"
+    before = marks.read_bytes()
+    assert "marks-earlier.csv" in fitsheet.mark(tmp_path / "quiz", late, format="none").notes[-1]
+    assert marks.with_name("marks-earlier.csv").read_bytes() == before
+    both = fitsheet.mark(tmp_path / "quiz", first, late, format="none")
+    assert [script.status == "absent" for script in both.scripts] == [False, True, False]

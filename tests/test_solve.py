@@ -84,7 +84,7 @@ def test_nist_norris_to_every_certified_digit(tmp_path):
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_anscombes_quartet(number):
-    found = fitsheet.solve(shared(f"reference/anscombe_{number}.csv"), format=None).quantities
+    found = fitsheet.solve(shared(f"reference/anscombe_{number}.csv"), format="none").quantities
     assert [round(found[name].value, 2) for name in ("b0", "b1", "r2")] == [3.0, 0.5, 0.67]
 
 
@@ -95,7 +95,7 @@ def test_every_quantity_agrees_with_statsmodels(tmp_path):
         slope, at = rng.uniform(-3, 3), round(rng.uniform(-30, 60), 1)
         y = [round(slope * value + rng.gauss(7, 25), 3) for value in x]
         rows = "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True))
-        found = fitsheet.solve(write(tmp_path / "d.csv", "x,y\n" + rows), predict=at, format=None)
+        found = fitsheet.solve(write(tmp_path / "d.csv", "x,y\n" + rows), predict=at, format="none")
         fit = sm.OLS(y, sm.add_constant(x)).fit()
         back = sm.OLS(x, sm.add_constant(y)).fit()
         new = fit.get_prediction([[1, at]]).summary_frame().iloc[0]

@@ -12,7 +12,7 @@ class InputError(FitsheetError):
     """The user's file or option is at fault (exit status 2)."""
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], most: int = 20) -> str:
     """The likely fix for a word that is not among the known ones.
 
     >>> suggestion("slpoe", ["slope", "intercept"])
@@ -23,5 +23,5 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if close := get_close_matches(word.lower(), names, n=1):
         return f'Did you mean "{close[0]}"?'
-    more = ", ..." if len(names) > 20 else "."
-    return f"Choose from: {', '.join(names[:20])}{more}" if names else ""
+    more = ", ..." if len(names) > most else "."
+    return f"Choose from: {', '.join(names[:most])}{more}" if names[:most] else ""

@@ -19,6 +19,19 @@ _TYPES = {
     "array": "a list in [ ]", "object": "a table", "bool": "true or false", "null": "nothing",
 }  # fmt: skip
 
+# What a line that TOML refuses looks like, and its likely fix.
+_FIXES = {
+    r'"[^"]*\\': "Put text with a backslash in single quotes, as in '\\bar x'.",
+    r"=\s*\[?\s*[“‘]": 'Use straight quotes ("), not curly ones.',
+    r"=\s*(True|False|TRUE|FALSE|[Yy]es|[Nn]o)$": "Write true or false, in small letters.",
+    r"=\s*\d+[-/.]\d+[-/.]\d+": 'Put the date in quotes, as in "9 March 2027".',
+    r"^\[([\w-]+\.)*(section|part|point)\]": "Use double brackets here, as in [[section]].",
+    r"^\[.*\w \w": "An id has no spaces: write my-question.",
+    r"^[\w.]+\s*=\s*\[?\s*(\d+\s+)?[^\W\d]": 'Put text in quotes, as in title = "Mid term".',
+    r"'\w": "Text with an apostrophe, or of several lines, goes between ''' and '''.",
+    r"": "Check the quotes, commas and brackets there, and that no key is given twice.",
+}
+
 
 def read_text(path: Path) -> str:
     """A teacher's own text file: a bank, an exam or a template."""
@@ -35,7 +48,8 @@ def read_text(path: Path) -> str:
 def files_in(folder: Path, pattern: str) -> list[Path]:
     """A folder's own visible files. A link that leads out of it could read anything."""
     if not folder.is_dir():
-        raise InputError(f"{folder}: there is no such folder.")
+        problem = "name the folder that holds this file" if folder.exists() else "no such folder"
+        raise InputError(f"{folder}: {problem}.")
     found = [
         path
         for path in sorted(folder.rglob(pattern))
@@ -53,16 +67,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomli.loads(text, parse_float=Decimal)
     except tomli.TOMLDecodeError as error:
-        if re.search("Unescaped|hex", str(error)):
-            fix = "Put text with a backslash in single quotes: '\\bar x'."
-        elif re.search("[“”‘’]", text) and "Invalid value" in str(error):
-            fix = 'Use straight quotes ("), not curly ones.'
-        else:
-            fix = (
-                "Check the quotes and brackets there, and that no key is given twice. Text with "
-                "an apostrophe or several lines goes between ''' and '''."
-            )
-        raise InputError(f"{path}: {error}. {fix}") from None
+        line = text.split("\n")[error.lineno - 1].strip()
+        fix = next(fix for sign, fix in _FIXES.items() if re.search(sign, line))
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}: {line[:80]}\n{fix}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply or is too long.") from None
 

@@ -18,11 +18,14 @@ _ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}"
 
 
 class DeclarationError(InputError):
-    """A mistake at a key such as "question.slope.part.2.find"."""
+    """A mistake at a key such as "question.slope.part.2.find".
 
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(key, problem)
-        self.key, self.problem = key, problem
+    `suspects` are other declarations that may be the real cause, if they are the teacher's.
+    """
+
+    def __init__(self, key: str, problem: str, suspects: tuple[str, ...] = ()) -> None:
+        super().__init__(key, problem, suspects)
+        self.key, self.problem, self.suspects = key, problem, suspects
 
     def __str__(self) -> str:
         return f"{self.key}: {self.problem}"
@@ -36,10 +39,22 @@ class Library(Struct, frozen=True):
     exams: dict[str, Path]
     own: frozenset[str] = frozenset()
 
+    def culprit(self, error: DeclarationError) -> str:
+        """The declaration to put right: the teacher's own, if one of them has a part in it."""
+        keys = [".".join(key.split(".")[:2]) for key in (error.key, *error.suspects)]
+        return next(filter(self.own.__contains__, keys), keys[0])
+
     def located(self, error: DeclarationError) -> InputError:
         """The same mistake, with the name of its file in front."""
-        file = self.files.get(".".join(error.key.split(".")[:2]))
+        file = self.files.get(self.culprit(error))
         return InputError(f"{file}: {error}" if file else str(error))
+
+
+def not_a_quantity(name: str, words: dict[str, str]) -> str:
+    """`words` gives each quantity's name in words, which is often what a teacher has typed."""
+    meant = [id for id, text in words.items() if text == f"the {name.replace('_', ' ').lower()}"]
+    fix = f'Did you mean "{meant[0]}"?' if meant else suggestion(name, words, most=0)
+    return f'"{name}" is not a quantity. {fix} `fitsheet list --quantities` names them all.'
 
 
 def read_library(folder: Path | None = None) -> Library:
@@ -55,6 +70,10 @@ def read_library(folder: Path | None = None) -> Library:
         if not own and not own_exams:
             raise InputError(f"{folder}: there is no .toml file with declarations in this folder.")
         merged = {k: _merge(tables[k], own[k]) for k in own.keys() & tables if "quantity." in k}
+        for key in own.keys() - tables:
+            if key.startswith("quantity.") and own[key].keys() <= {"slips", "routes"}:
+                names = {k[9:]: t["name"] for k, t in tables.items() if k.startswith("quantity.")}
+                raise InputError(f"{own_files[key]}: {key}: {not_a_quantity(key[9:], names)}")
         for key in merged:
             _check_same_quantity(own_files[key], key, tables[key], own[key])
         tables, files, exams = tables | own | merged, files | own_files, exams | own_exams

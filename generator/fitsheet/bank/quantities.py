@@ -4,9 +4,8 @@ import re
 
 from msgspec import structs
 
-from fitsheet.bank.load import DeclarationError
+from fitsheet.bank.load import DeclarationError, not_a_quantity
 from fitsheet.bank.schema import Bank, Family, Notation, Quantity, Route, Slip
-from fitsheet.errors import suggestion
 from fitsheet.formula.latex import latex
 from fitsheet.formula.parse import FormulaError, Node, parse
 from fitsheet.paper import Latex
@@ -46,9 +45,8 @@ class Quantities:
     def known(self, name: str, key: str) -> str:
         """`name`, once it is seen to be a quantity; `key` is where it was used."""
         if name not in self:
-            raise DeclarationError(
-                key, f'"{name}" is not a quantity. {suggestion(name, self._declared)}'
-            )
+            words = {id: quantity.name for id, quantity in self._declared.items()}
+            raise DeclarationError(key, not_a_quantity(name, words))
         return name
 
     def symbol(self, name: str) -> Latex:

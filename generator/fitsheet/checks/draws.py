@@ -1,7 +1,7 @@
 """One question, drawn many times under every setting, and read as a student would get it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import product
 from typing import get_args
 
@@ -34,26 +34,28 @@ class Trial(Struct, frozen=True):
     variants: int
     redrawn: dict[str, int]
     slips: dict[str, bool]
-    problem: tuple[str, str] | None = None
+    problem: DeclarationError | None = None
 
 
-def try_question(bank: Bank, id: str, draws: int) -> Trial:
+def try_question(bank: Bank, id: str, draws: int, new: Container[str] = ()) -> Trial:
+    """The `new` contexts are met first, so that a few draws do not pass them by."""
     seen = set()
     slips: dict[str, bool] = {}
-    problem: tuple[str, str] | None
+    problem: DeclarationError | None
     redrawn: Counter[str] = Counter()
     done = 0
     try:
         declared = bank.question[id]
         whole = [Blueprint(bank, id, settings) for settings in _SETTINGS[:draws]]
         cut = [Blueprint(bank, id, Settings(), marks) for marks in declared.shorter]
+        contexts = sorted(whole[0].contexts, key=lambda context: context not in new)
         for done in range(1, draws + 1):
             blueprint = whole[(done - 1) % len(whole)]
             if cut and done % 9 == 0:
                 blueprint = cut[done // 9 % len(cut)]
             # Shifted each round, or a context could meet the same settings every time.
-            turn = done + done // len(blueprint.contexts)
-            context = blueprint.contexts[turn % len(blueprint.contexts)]
+            turn = done - 1 + (done - 1) // len(contexts)
+            context = contexts[turn % len(contexts)]
             as_choice = declared.can_be_choice and done % 5 == 0
             working, answers = draw(blueprint, context, f"check/{done}", "", "", as_choice, redrawn)
             check_question(question(working, "Q", as_choice), blueprint.key)
@@ -62,10 +64,11 @@ def try_question(bank: Bank, id: str, draws: int) -> Trial:
             slips = dict.fromkeys(allowed, False) | slips
             slips |= {slip.id: True for answer in answers for slip in answer.slips}
     except UndefinedError as error:
-        problem = (f"question.{id}", f"a value {error}. Rule such draws out in `require`.")
+        fault = f"a value {error}. Rule such draws out in `require`."
+        problem = DeclarationError(f"question.{id}", fault)
     except DeclarationError as error:
         used = "" if error.key.startswith(f"question.{id}") else f' (in the question "{id}")'
-        problem = (error.key, error.problem + used)
+        problem = DeclarationError(error.key, error.problem + used, error.suspects)
     else:
         problem = None
     return Trial(id, done, len(seen), dict(redrawn), slips, problem)

@@ -65,8 +65,12 @@ def check(**given: Any) -> None:
     right, and maths that cannot be typeset.
     """
     result = fitsheet.check(**given, progress=options.watched())
-    width = max((len(trial.id) for trial in result.trials), default=0)
-    for trial in result.trials:
+    # With a bank of their own, a teacher need not read through ours.
+    shown = [
+        t for t in result.trials if given["questions"] or not given["bank"] or t.id in result.own
+    ]
+    width = max((len(trial.id) for trial in shown), default=0)
+    for trial in shown:
         verdict = f"ok, {counted(trial.variants, 'variant')} in {counted(trial.draws, 'draw')}"
         reason, times = max(trial.redrawn.items(), key=lambda pair: pair[1], default=("", 0))
         if times > trial.draws or (times and reason.startswith("the slip")):

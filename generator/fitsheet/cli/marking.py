@@ -27,7 +27,7 @@ _QUERIES = {
 
 @click.command()
 @click.argument("quiz", metavar="QUIZ_DIR")
-@click.argument("responses")
+@click.argument("responses", nargs=-1, required=True)
 @click.option("--id-column", metavar="COLUMN", help="The column of ids, if in doubt.")
 @options.sheet
 @click.option(
@@ -39,16 +39,17 @@ _QUERIES = {
 )
 @click.option("--out", metavar="DIR", help="The folder to write to.  [default: QUIZ_DIR/marking]")
 @options.jobs
-def mark(**given: Any) -> None:
+def mark(quiz: str, responses: tuple[str, ...], **given: Any) -> None:
     """Marks with follow-through, feedback and a class report.
 
     RESPONSES is the quiz's responses.xlsx once filled in, or any CSV or xlsx file, such as a
-    form's export, whose headings hold the labels printed beside the answer boxes.
+    form's export, whose headings hold the labels printed beside the answer boxes. Give several
+    files, such as a late student's, to mark them together.
 
     Type your marks for written parts in columns such as "B1.a.written". To override a mark, add a
     column such as "B1.b1 marks". Then mark again.
     """
-    done = fitsheet.mark(**given, progress=options.watched())
+    done = fitsheet.mark(quiz, *responses, **given, progress=options.watched())
     tell(done.notes)
     report = done.report
     click.echo(f"{done.folder}: {counted(report.students, 'script')} marked out of {done.out_of}")

@@ -55,6 +55,8 @@ def quiz(**given: Any) -> None:
     )
     lines = {"papers/": counted(made.pages, "paper"), "keys/": counted(made.pages, "key")}
     lines = lines if made.pages else {}
+    if len(made.issued) < min(len(made.students), 11):
+        lines |= {f"papers/{path.name}": "a new paper, to print" for path in made.new_papers}
     for path in made.files:
         purpose = _PURPOSES.get(re.sub(r"-\d+$", "", path.stem), "a reprint")
         lines[path.relative_to(made.folder).as_posix()] = purpose
@@ -86,15 +88,6 @@ def sheet(**given: Any) -> None:
     )
 
 
-def _sums(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, str] | None:
-    if text is None:
-        return None
-    lead, *pieces = re.split(r"[\s,;]*\b([A-Za-z]\w*)\s*=\s*", text.strip())
-    if lead or len(set(pieces[::2])) < len(pieces[::2]):
-        raise click.BadParameter('write each sum once, as in "n=5 x=15 y=302 xx=55 xy=952".')
-    return dict(zip(pieces[::2], pieces[1::2], strict=True))
-
-
 @click.command()
 @click.argument("file", required=False)
 @click.option("--x", metavar="COLUMN", help="The column of x, by heading or number.")
@@ -104,8 +97,8 @@ def _sums(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, 
 @click.option(
     "--sums",
     metavar="TEXT",
-    callback=_sums,
-    help='Totals in place of a file: "n=5 x=15 y=302 xx=55 xy=952 yy=18454".',
+    help='Totals in place of a file, in quotes: "n=5 x=15 y=302 xx=55 xy=952 yy=18454". '
+    "xx is the total of the squares of x.",
 )
 @click.option("--predict", metavar="X", help="Also predict at this x, with 95% intervals.")
 @click.option("--json", is_flag=True, help="Print every quantity as JSON, in place of a page.")
@@ -120,7 +113,9 @@ def solve(json: bool, format: Any, **given: Any) -> None:
 
     FILE is CSV or xlsx, with a column of x and a column of y.
     """
-    made = fitsheet.solve(**given, format=format or (None if json and not given["out"] else "pdf"))
+    made = fitsheet.solve(
+        **given, format=format or ("none" if json and not given["out"] else "pdf")
+    )
     tell(made.notes, aside=json)
     if made.file:
         click.echo(f"{made.file}: the worked solution", err=json)

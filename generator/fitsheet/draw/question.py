@@ -1,5 +1,6 @@
 """Data for one question, drawn again until it makes a sound one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -58,10 +59,14 @@ def draw(
             if rejected is not None:
                 rejected.update(reasons)
             return working, found
+    reason = reasons.most_common(1)[0][0]
+    slips = re.findall(r'"(\w+)\.', reason) if reason.startswith("the slip") else []
+    fix = "Check its formula" if slips else "Check the ranges, the context's slope and `require`"
     raise DeclarationError(
         blueprint.key,
         f'no sound numbers were found in {reasons.total()} tries with the context "{context}", '
-        f"mostly because {reasons.most_common(1)[0][0]}. Widen the ranges or ease `require`.",
+        f"mostly because {reason}. {fix}.",
+        (*(f"quantity.{name}" for name in slips), f"context.{context}"),
     )
 
 

@@ -122,15 +122,17 @@ class _Chooser:
             raise self._error(key, "give a `count` of at least 1, and no more `questions` than it.")
         if missing and not section.marks:
             raise self._error(key, "give the `marks` of each question that is to be drawn.")
-        drawn = [
-            tuple(self._draw(section, key, index) for _ in range(1 + section.either))
-            for index in range(missing)
-        ]
+        drawn: list[tuple[str, ...]] = []
+        for index in range(missing):
+            first = self._draw(section, key, index)
+            drawn.append(
+                (first, self._draw(section, key, index, first)) if section.either else (first,)
+            )
         order = {id: topic.order for id, topic in self.bank.topic.items()}
         drawn.sort(key=lambda pair: order.get(_topic(self.bank.question[pair[0]]), 100))
         return ids + drawn
 
-    def _draw(self, section: Section, key: str, index: int) -> str:
+    def _draw(self, section: Section, key: str, index: int, partner: str = "") -> str:
         def suits(question: Question) -> bool:
             return (
                 section.marks in (question.marks, *question.shorter)
@@ -142,6 +144,13 @@ class _Chooser:
                 and (index >= section.choice or question.can_be_choice)
             )
 
+        sizes = sorted({m for q in self.bank.question.values() for m in (q.marks, *q.shorter)})
+        if section.marks not in sizes:
+            raise self._error(
+                f"{key}.marks",
+                f"no question carries {section.marks}. The bank's carry "
+                f"{', '.join(map(str, sizes))}; for other marks, write your own questions.",
+            )
         suitable = [id for id in sorted(self.bank.question) if suits(self.bank.question[id])]
         free = [id for id in suitable if id not in self.taken]
         if not free:
@@ -153,11 +162,13 @@ class _Chooser:
         self.rng.shuffle(free)
         others = [self.bank.question[id] for id in self.taken]
 
-        def crowding(id: str) -> tuple[bool, int]:
+        def crowding(id: str) -> tuple[bool, bool, int]:
             question = self.bank.question[id]
             alike = (q for q in others if q.exam_part == question.exam_part)
             same_topic = sum(_topic(other) == _topic(question) for other in alike)
-            return any(clash(question, other) for other in others), same_topic
+            # Whichever side of an either/or a student takes, it should test the same outcome.
+            strays = bool(partner) and self._outcome(id) != self._outcome(partner)
+            return any(clash(question, other) for other in others), strays, same_topic
 
         self.taken.append(min(free, key=crowding))
         return self.taken[-1]
@@ -184,9 +195,11 @@ class _Chooser:
         self.rng.shuffle(contexts)
         context = min(contexts, key=lambda context: self.contexts[context])
         self.contexts[context] += 1
-        by_topic = (self.pattern.outcomes.get(topic) for topic in question.topics)
-        outcome = outcome or next(filter(None, by_topic), "")
-        return Item(label, id, marks, context, as_choice, outcome)
+        return Item(label, id, marks, context, as_choice, outcome or self._outcome(id))
+
+    def _outcome(self, id: str) -> str:
+        by_topic = map(self.pattern.outcomes.get, self.bank.question[id].topics)
+        return next(filter(None, by_topic), "")
 
 
 def clash(one: Question, other: Question) -> bool:

@@ -4,14 +4,19 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from fitsheet.exam.choose import PRECISION
 from fitsheet.exercises.cells import Grid, grid
 from fitsheet.paper import Block, Latex, Line, Part, Question, Table
 from fitsheet.work.answers import is_share
+from fitsheet.work.bands import WORKING_PLACES
 from fitsheet.work.blueprint import Stage, Target
 from fitsheet.work.lines import same_latex
 from fitsheet.work.values import Working
 from fitsheet.work.wording import Wording
+
+_PRECISION = (
+    "Give each answer exactly, or to the decimal places (d.p.) shown at its box. Keep at least "
+    f"{WORKING_PLACES} decimal places in your working."
+)
 
 
 class Reveal(Struct, frozen=True):
@@ -51,7 +56,7 @@ def tasks(working: Working, worked: Question) -> Iterator[Task]:
         tables = (b for b in blocks if isinstance(b, Table) and b.kind == "working")
         yield Task(
             part,
-            PRECISION if stage is first else "",
+            _PRECISION if stage is first else "",
             tuple(grid(wording, table) for table in tables),
             tuple(_reveals(stage, part)),
             {target.name: _aid(working, stage, target) for target in stage.targets},

@@ -37,9 +37,9 @@ def refuse_changes(
 
 
 def find(manifest: Manifest, id: str) -> Sitting:
-    for sitting in manifest.students:
-        if sitting.id == id:
-            return sitting
+    for fold in (str, str.casefold):
+        if len(found := [s for s in manifest.students if fold(s.id) == fold(id)]) == 1:
+            return found[0]
     ids = ", ".join(sitting.id for sitting in manifest.students[:3])
     raise InputError(f'No student in this quiz has the id "{id}". Its ids are such as {ids}.')
 
@@ -48,6 +48,7 @@ def extended(
     before: Manifest,
     listed: Sequence[Student],
     resit: Sequence[str],
+    reprint: Sequence[str],
     folder: Path,
     jobs: int | None,
     progress: bool,
@@ -59,18 +60,21 @@ def extended(
     if len(current) + len(wanted) > MAX_STUDENTS:
         raise InputError(f"A quiz may have at most {MAX_STUDENTS:,} students.")
     begun = unfinished_resits(folder)
-    replaced = [find(before, id) for id in dict.fromkeys(resit)]
+    replaced = list({(sitting := find(before, id)).id: sitting for id in resit}.values())
     replaced = [sitting for sitting in replaced if begun.get(sitting.id) != sitting.sitting]
     wanted += [(Student(s.id, s.name), s.sitting + 1) for s in replaced]
     papers = Papers(before)
     new = issue(papers, wanted, jobs, progress) if wanted else []
     current |= {sitting.id: sitting for sitting in new}
+    names = {student.id: student.name for student in listed}
+    for id in (find(before, id).id for id in reprint):
+        current[id] = structs.replace(current[id], name=names.get(id, current[id].name))
     # A list of the late students alone must not move them to the front.
     order = [student.id for student in listed] if len(listed) == len(current) else list(current)
-    if new or order != list(current):
+    if (students := tuple(map(current.__getitem__, order))) != before.students:
         papers.manifest = structs.replace(
             before,
-            students=tuple(map(current.__getitem__, order)),
+            students=students,
             earlier=(*before.earlier, *replaced),
         )
     return papers, new
@@ -96,8 +100,11 @@ def kept_as_issued(before: Manifest, listed: Sequence[Student]) -> list[str]:
     names = {student.id: student.name for student in listed}
     left = [s.id for s in before.students if listed and s.id not in names]
     renamed = [s.id for s in before.students if names.get(s.id, s.name) != s.name]
-    notes = {"Not in this list, but kept in the quiz": left, "Names kept as first issued": renamed}
-    return [f"{what}: {some(ids)}." for what, ids in notes.items() if ids]
+    notes = {
+        "Students who are not in this list stay in the quiz": left,
+        "Names stay as first issued, unless you add --reprint ID": renamed,
+    }
+    return [f"{what} (ids: {some(ids)})." for what, ids in notes.items() if ids]
 
 
 def some(ids: Sequence[str]) -> str:

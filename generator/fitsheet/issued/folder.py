@@ -17,6 +17,7 @@ from fitsheet.issued.manifest import NAME, Manifest, Sitting, encode
 from fitsheet.issued.papers import Papers
 from fitsheet.paper import MarkersPack, Student
 from fitsheet.parallel import spread
+from fitsheet.readers.table import read_table
 from fitsheet.saving import OUTPUT, UNFINISHED, make_folder, replacing, save, unused
 from fitsheet.writers.formats import rendered
 from fitsheet.writers.spreadsheet import csv_bytes, xlsx_bytes
@@ -70,6 +71,10 @@ def _new_folder() -> Path:
             return folder
 
 
+def is_unfinished(folder: Path) -> bool:
+    return (folder / _PENDING).exists()
+
+
 def unfinished_resits(folder: Path) -> dict[str, int]:
     """The sittings that a stopped run was issuing, so that its repeat does not add more."""
     pending = folder / _PENDING
@@ -105,7 +110,7 @@ def complete(
     papers: Papers, folder: Path, format: str, jobs: int | None, progress: bool
 ) -> tuple[set[str], list[Path]]:
     """Write what the folder lacks. Returns the stems of those pages, and the other files."""
-    manifest, stale = papers.manifest, (folder / _PENDING).exists()
+    manifest, stale = papers.manifest, is_unfinished(folder)
     # Pages made earlier in the other format are kept up to date too.
     formats = [f for f in ("pdf", "html") if f == format or (folder / f"papers.{f}").exists()]
     done: set[str] = set()
@@ -171,7 +176,12 @@ def try_pages(papers: Papers, sitting: Sitting, format: str) -> None:
 def _markers_pack(papers: Papers) -> MarkersPack:
     questions = tuple(papers.draw(item, _SPECIMEN.id, 0) for item in papers.items.values())
     specimen = papers.paper(Sitting(_SPECIMEN.id, _SPECIMEN.name, "", 1, questions))
-    rows = tuple((Student(s.id, s.name), _printed(s)) for s in papers.manifest.students)
+    sittings = (*papers.manifest.students, *papers.manifest.earlier)
+    resat = {sitting.id for sitting in papers.manifest.earlier}
+    rows = tuple(
+        (Student(s.id + f" (sitting {s.sitting})" * (s.id in resat), s.name), _printed(s))
+        for s in sittings
+    )
     return MarkersPack(specimen, rows)
 
 
@@ -185,7 +195,7 @@ def _answer_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
 
 
 def _write_responses(papers: Papers, folder: Path) -> list[Path]:
-    """A teacher may have typed into the sheet where it lies, so an old one is never replaced."""
+    """A teacher may have typed into the sheet where it lies, so only our own is replaced."""
     students, columns = papers.manifest.students, list(papers.columns())
     resits = bool(papers.manifest.earlier)
     blank = xlsx_bytes(
@@ -194,6 +204,16 @@ def _write_responses(papers: Papers, folder: Path) -> list[Path]:
             *((s.id, s.name, *[str(s.sitting)] * resits, *[""] * len(columns)) for s in students),
         ]
     )
-    if any(path.read_bytes() == blank for path in folder.glob("responses*.xlsx")):
-        return []
-    return [save(unused(folder, "responses", ".xlsx"), blank)]
+    untouched = (path for path in sorted(folder.glob("responses*.xlsx")) if _is_untouched(path))
+    return [save(next(untouched, None) or unused(folder, "responses", ".xlsx"), blank)]
+
+
+def _is_untouched(sheet: Path) -> bool:
+    """Whether it is, byte for byte, a sheet of ours with nothing after the students' details."""
+    try:
+        head, *rows = (row.cells for row in read_table(sheet).rows)
+    except InputError:
+        return False
+    start = 2 + ("sitting" in head)
+    blank = [head, *((*row[:start], *[""] * (len(head) - start)) for row in rows)]
+    return sheet.read_bytes() == xlsx_bytes(blank)

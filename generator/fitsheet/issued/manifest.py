@@ -47,7 +47,8 @@ class Sitting(Struct, frozen=True):
 
 class Manifest(Struct, frozen=True):
     """`students` has each student's latest paper, in roster order, and `earlier` those that a
-    resit replaced. `bank` and `templates` are as they were when the quiz was first made.
+    resit replaced. `bank` and `templates` are as they were when the quiz was first made, and
+    `sources` has digests of the teacher's files at that time.
     """
 
     format: int
@@ -57,6 +58,7 @@ class Manifest(Struct, frozen=True):
     templates: dict[str, str]
     students: tuple[Sitting, ...] = ()
     earlier: tuple[Sitting, ...] = ()
+    sources: dict[str, str] = {}
 
 
 class _Version(Struct):

@@ -12,7 +12,7 @@ from fitsheet.checks.declarations import check_declaration
 from fitsheet.checks.draws import Trial, try_question
 from fitsheet.draw.question import draw
 from fitsheet.errors import InputError
-from fitsheet.jobs.library import Location, one_of, own_templates
+from fitsheet.jobs.library import Location, listed, one_of, own_templates
 from fitsheet.paper import Chapter, Handout
 from fitsheet.parallel import spread
 from fitsheet.work.blueprint import Blueprint
@@ -23,11 +23,15 @@ MOST_DRAWS = 10_000
 
 
 class CheckResult(Struct, frozen=True):
-    """`problems` is empty for a sound bank; each names its file, its key and the likely fix."""
+    """`problems` is empty for a sound bank; each names its file, its key and the likely fix.
+
+    `own` has the ids of the teacher's own questions.
+    """
 
     trials: tuple[Trial, ...]
     problems: tuple[str, ...]
-    preview: Path | None = None
+    own: tuple[str, ...]
+    preview: Path | None
 
 
 def check(
@@ -42,7 +46,8 @@ def check(
 ) -> CheckResult:
     """Draw each question (or those named) many times, under every setting and context.
 
-    `preview` names a .pdf or .html file for every sound question with its key.
+    `preview` names a .pdf or .html file for the sound questions with their keys: those named,
+    or else the teacher's own, or else all.
 
     >>> check(questions=["slope-from-sums"], draws=8).problems
     ()
@@ -53,21 +58,25 @@ def check(
         one_of("preview's file ending", Path(preview).suffix, (".pdf", ".html"))
     overlay = own_templates(templates)
     library = read_library(Path(bank) if bank else None)
+    questions = listed(questions)
     for id in questions:
         one_of("question", id, tuple(library.bank.question))
     errors = _declaration_errors(library, questions)
     ids = [id for id in questions or library.bank.question if f"question.{id}" not in errors]
-    title = "Checking" if progress else ""
-    trials = tuple(spread(partial(try_question, library.bank, draws=draws), ids, jobs, title))
-    found = [*errors.values(), *(DeclarationError(*t.problem) for t in trials if t.problem)]
+    new = {id for id in library.bank.context if f"context.{id}" in library.own}
+    task = partial(try_question, library.bank, draws=draws, new=new)
+    trials = tuple(spread(task, ids, jobs, "Checking" if progress else ""))
+    found = [*errors.values(), *(trial.problem for trial in trials if trial.problem)]
     found += [] if questions else _idle_slips(trials)
-    # A faulty quantity fails every question that uses it; once is enough to say so.
-    first = {error.key: error for error in reversed(found)}
+    # One faulty quantity or context fails every question that uses it; once is enough to say so.
+    first = {library.culprit(error): error for error in reversed(found)}
     problems = tuple(str(library.located(error)) for error in reversed(first.values()))
-    sound = [trial.id for trial in trials if not trial.problem]
-    if preview:
-        save_handout(_preview(library.bank, sound), Path(preview), overlay)
-    return CheckResult(trials, problems, Path(preview) if preview else None)
+    own = tuple(id for id in library.bank.question if f"question.{id}" in library.own)
+    sound = [t.id for t in trials if not t.problem and t.id in (questions or own or ids)]
+    file = None
+    if preview and sound:
+        file = save_handout(_preview(library.bank, sound), Path(preview), overlay)
+    return CheckResult(trials, problems, own, file)
 
 
 def _declaration_errors(library: Library, only: Sequence[str]) -> dict[str, DeclarationError]:

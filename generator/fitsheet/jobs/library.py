@@ -11,6 +11,7 @@ from fitsheet.bank.load import DeclarationError, Library, read_library
 from fitsheet.bank.schema import Settings
 from fitsheet.errors import InputError, suggestion
 from fitsheet.resources import STARTER, TEMPLATES
+from fitsheet.saving import OUTPUT, unused
 
 Location: TypeAlias = str | PathLike[str]
 PageFormat: TypeAlias = Literal["pdf", "html"]
@@ -29,6 +30,18 @@ def opened(bank: Location | None) -> Iterator[Library]:
         yield library
     except DeclarationError as error:
         raise library.located(error) from None
+
+
+def listed(given: Sequence[str]) -> tuple[str, ...]:
+    """One id may be given by itself. Read letter by letter, "12" would be students 1 and 2."""
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def page_file(out: Location | None, stem: str, format: str) -> Path:
+    """A free name in the folder `out`."""
+    if Path(out or "").suffix.lower() in (".pdf", ".html"):
+        raise InputError(f"{out}: --out names a folder here, and the file is named for you.")
+    return unused(Path(out or OUTPUT), stem, f".{format}")
 
 
 def exam_named(exam: Location | None) -> str | Path:
@@ -83,7 +96,7 @@ def chosen_topics(library: Library, wanted: Sequence[str]) -> list[str]:
     known = {topic for question in bank.question.values() for topic in question.topics}
     known.update(bank.topic)
     by_case = {topic.lower(): topic for topic in known}
-    names = [wanted] if isinstance(wanted, str) else wanted
+    names = listed(wanted)
     for name in names:
         one_of("topic", name.lower(), tuple(by_case))
     chosen = {by_case[name.lower()] for name in names} or known

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from fitsheet.errors import InputError
 from fitsheet.issued.manifest import Manifest, Sitting, read_manifest
 from fitsheet.issued.papers import Papers
 from fitsheet.jobs.library import Location, one_of
@@ -39,8 +40,7 @@ class MarkResult(Struct, frozen=True):
 
 def mark(
     quiz: Location,
-    responses: Location,
-    *,
+    *responses: Location,
     out: Location | None = None,
     format: Literal["pdf", "html", "none"] = "pdf",
     jobs: int | None = None,
@@ -48,7 +48,7 @@ def mark(
     sheet: str | None = None,
     progress: bool = False,
 ) -> MarkResult:
-    """Mark a sheet of responses, into `out` or else the folder "marking" inside the quiz's.
+    """Mark sheets of responses, into `out` or else the folder "marking" inside the quiz's.
 
     The format "none" writes no feedback pages, and the class report as HTML.
 
@@ -65,24 +65,29 @@ def mark(
     papers = Papers(manifest)
     marker = Marker(papers)
     ids = [student.id for student in manifest.students]
-    read = read_responses(
-        Path(responses), ids, marker.answer_marks, marker.written_marks, id_column, sheet
-    )
-    rows, queries = register(manifest, read)
+    paths = list(dict.fromkeys(map(Path, responses)))
+    if not paths:
+        raise InputError("Name a file of responses.")
+    read = [
+        read_responses(path, ids, marker.answer_marks, marker.written_marks, id_column, sheet)
+        for path in paths
+    ]
+    notes = tuple(dict.fromkeys(note for each in read for note in each.notes))
+    rows, queries = register(manifest, [row for each in read for row in each.rows])
     title = "Marking" if progress else ""
     results = spread(partial(_marked, marker), rows, jobs, title, least=100)
     marked = []
-    for (sitting, _), (script, own_queries) in zip(rows, results, strict=True):
+    for (sitting, row), (script, own_queries) in zip(rows, results, strict=True):
         marked.append((sitting, script))
-        queries += own_queries
-    queries.sort(key=lambda query: query.row)
+        queries += (structs.replace(query, file=row.source) for query in own_queries)
+    queries.sort(key=lambda query: (query.file, query.row))
     scripts = _whole_class(manifest, [script for _, script in marked], queries)
 
     folder = Path(out) if out else Path(quiz) / "marking"
     name = f"report.{'html' if format == 'none' else format}"
     feedback = [files.page_name(sitting, format) for sitting, _ in marked if format != "none"]
-    kept = files.write_marks(folder, papers, Path(responses), scripts, queries, [name, *feedback])
-    findings = report(papers, scripts, queries, read.notes)
+    kept = files.write_marks(folder, papers, paths, scripts, queries, [name, *feedback])
+    findings = report(papers, scripts, queries, notes)
     files.write_report(folder / name, papers, findings)
     if feedback:
         files.write_feedback(folder, papers, marked, format, jobs, progress)
@@ -94,7 +99,7 @@ def mark(
         findings,
         len(feedback),
         tuple(folder / each for each in (files.MARKS, files.QUERIES, name, files.RECORD)),
-        (*read.notes, *kept),
+        (*notes, *kept),
     )
 
 

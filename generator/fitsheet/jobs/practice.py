@@ -10,9 +10,16 @@ from fitsheet.bank.schema import Bank, Method, Notation, Numbers
 from fitsheet.errors import InputError
 from fitsheet.exercises.page import Group, exercise, page
 from fitsheet.issued.issue import fresh_seed
-from fitsheet.jobs.library import Location, chosen_topics, course_settings, opened, own_templates
+from fitsheet.jobs.library import (
+    Location,
+    chosen_topics,
+    course_settings,
+    opened,
+    own_templates,
+    page_file,
+)
 from fitsheet.parallel import spread
-from fitsheet.saving import OUTPUT, save, unused
+from fitsheet.saving import save
 
 
 class PracticeResult(Struct, frozen=True):
@@ -60,7 +67,7 @@ def practice(
         for topic, found in listed.items()
     )
     content = page(groups, overlay)
-    target = save(unused(Path(out or OUTPUT), "practice", ".html"), content)
+    target = save(page_file(out, "practice", "html"), content)
     variants = sum(e.variants for e in made.values())
     return PracticeResult(target, seed, tuple(filter(None, listed)), len(made), variants)
 

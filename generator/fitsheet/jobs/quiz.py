@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Method, Notation, Numbers
 from fitsheet.errors import InputError
@@ -14,14 +14,24 @@ from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_cha
 from fitsheet.issued.issue import fresh_seed, numbered, start
 from fitsheet.issued.manifest import NAME, Sitting, read_manifest
 from fitsheet.issued.papers import Papers
-from fitsheet.jobs.library import Location, exam_named, one_of, opened, overrides, own_templates
+from fitsheet.issued.sources import digests, edits_ignored
+from fitsheet.jobs.library import (
+    Location,
+    exam_named,
+    listed,
+    one_of,
+    opened,
+    overrides,
+    own_templates,
+)
 from fitsheet.paper import Student
 from fitsheet.readers.limits import MAX_STUDENTS
 from fitsheet.saving import save
 
 
 class QuizResult(Struct, frozen=True):
-    """`students` is the whole class; `issued` are those given a new paper by this run.
+    """`students` is the whole class; `issued` are those given a new paper by this run,
+    and `new_papers` those files.
 
     `pages` counts the students whose paper and key were written, `files` lists the other files
     written, and `notes` has what the teacher should be told.
@@ -31,6 +41,7 @@ class QuizResult(Struct, frozen=True):
     exam: str
     students: tuple[Student, ...]
     issued: tuple[Student, ...]
+    new_papers: tuple[Path, ...]
     pages: int
     files: tuple[Path, ...]
     notes: tuple[str, ...]
@@ -68,8 +79,8 @@ def quiz(
     ['S001', 'S002']
     """
     settings = overrides(notation=notation, method=method, numbers=numbers)
-    name = exam_named(exam)
-    listed, notes = _class_list(students, roster, id_column, name_column, sheet)
+    name, reprint, resit = exam_named(exam), listed(reprint), listed(resit)
+    enrolled, notes = _class_list(students, roster, id_column, name_column, sheet)
     format = format or _format_so_far(out)
     one_of("format", format, ("pdf", "html", "none"))
     if format == "pdf":
@@ -84,16 +95,19 @@ def quiz(
         if (folder / NAME).exists():
             before = read_manifest(folder)
             refuse_changes(before, folder, name if exam else None, seed, settings, students)
-            if bank or templates or (exam and Path(exam).suffix):
-                notes.append("The exam, its questions and its templates are as first issued.")
-            papers, new = extended(before, listed, resit, folder, jobs, progress)
+            papers, new = extended(before, enrolled, resit, reprint, folder, jobs, progress)
+            is_idle = not (new or reprint or files.is_unfinished(folder))
+            notes += edits_ignored(before, digests(name, bank, templates), folder, is_idle)
         else:
             with opened(bank or own_bank(name)) as library:
                 before = start(library, name, fresh_seed(seed), settings, own_templates(templates))
-                papers, new = extended(before, listed or numbered(1), (), folder, jobs, progress)
+                before = structs.replace(before, sources=digests(name, bank, templates))
+                papers, new = extended(
+                    before, enrolled or numbered(1), (), (), folder, jobs, progress
+                )
                 files.try_pages(papers, new[0], format)
         manifest = papers.manifest
-        notes += kept_as_issued(before, listed)
+        notes += kept_as_issued(manifest, enrolled)
         again = [find(manifest, id) for id in reprint]
         if manifest is not before:
             files.record(folder, manifest, {s.id: s.sitting for s in new if s.sitting > 1})
@@ -106,6 +120,7 @@ def quiz(
         manifest.exam.name,
         tuple(Student(s.id, s.name) for s in manifest.students),
         tuple(Student(s.id, s.name) for s in new),
+        tuple(files.page_path(folder, s, "paper", format) for s in new if format != "none"),
         len(done),
         (*written, *[folder / NAME] * (manifest is not before)),
         tuple(notes),
@@ -152,5 +167,8 @@ def _unprintable(sittings: Sequence[Sitting]) -> list[str]:
     from fitsheet.writers.pdf import unprintable
 
     ids = [sitting.id for sitting in sittings if unprintable(sitting.name)]
-    note = "No font on this computer has the letters of these students' names, so their papers"
-    return [f"{note} have a line to write the name on: {some(ids)}."] if ids else []
+    note = (
+        "No font on this computer has the letters of some names, so those papers have a line to "
+        f"write the name on (ids: {some(ids)}). A font such as Noto for that script would print it."
+    )
+    return [note] if ids else []

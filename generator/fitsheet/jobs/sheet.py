@@ -21,6 +21,7 @@ from fitsheet.jobs.library import (
     one_of,
     opened,
     own_templates,
+    page_file,
 )
 from fitsheet.paper import (
     Block,
@@ -35,7 +36,6 @@ from fitsheet.paper import (
     Question,
     Table,
 )
-from fitsheet.saving import OUTPUT, unused
 from fitsheet.work.bands import WORKING_PLACES
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
@@ -80,7 +80,7 @@ def sheet(
     with opened(bank) as library:
         chosen = chosen_topics(library, topics)
         handout = revision_sheet(library.bank, chosen, settings, seed, whole=not topics)
-    target = unused(Path(out or OUTPUT), "sheet", f".{format}")
+    target = page_file(out, "sheet", format)
     save_handout(handout, target, own_templates(templates))
     return SheetResult(target, seed, tuple(chosen), len(handout.chapters[-1].questions))
 

@@ -5,36 +5,31 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from gmpy2 import mpq
 from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Bank, Context, Method, Notation, Settings, Variable
-from fitsheet.errors import InputError, suggestion
+from fitsheet.errors import InputError
 from fitsheet.exact.irrational import simplest_form
 from fitsheet.filenames import stems
 from fitsheet.formula.functions import Value
 from fitsheet.jobs.library import (
     Location,
-    PageFormat,
     course_settings,
     one_of,
     opened,
     own_templates,
+    page_file,
 )
 from fitsheet.paper import Chapter, Handout, Paragraph
 from fitsheet.readers.data import read_data
-from fitsheet.readers.typed import exact
-from fitsheet.saving import OUTPUT, unused
+from fitsheet.readers.sums import HOW, SUMS, Amount, amount, read_sums
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
 from fitsheet.work.values import Drawn, Values, Working
 
 NAMES = "n x_mean y_mean sxx sxy syy b0 b1 bxy r sse ssr sst r2 adj_r2 se se_b0 se_b1 t f p".split()  # noqa: SIM905
 AT_X = ["y_hat", "ci_low", "ci_high", "pi_low", "pi_high"]
-_SUMS = {"n": "n", "x": "sum_x", "y": "sum_y", "xx": "sum_x2", "xy": "sum_xy", "yy": "sum_y2"}
 _OUTLINE = "regression"
-
-Amount = str | int | float | Decimal
 
 
 class Figure(Struct, frozen=True):
@@ -53,13 +48,13 @@ class SolveResult(Struct, frozen=True):
 def solve(
     file: Location | None = None,
     *,
-    sums: Mapping[str, Amount] | None = None,
+    sums: Mapping[str, Amount] | str | None = None,
     x: str | None = None,
     y: str | None = None,
     sheet: str | None = None,
     decimal: Literal[".", ","] | None = None,
     predict: Amount | None = None,
-    format: PageFormat | None = "pdf",
+    format: Literal["pdf", "html", "none"] = "pdf",
     out: Location | None = None,
     bank: Location | None = None,
     templates: Location | None = None,
@@ -68,15 +63,14 @@ def solve(
 ) -> SolveResult:
     """Work a file's two columns, or the `sums` n, x, y, xx, xy and (if known) yy.
 
-    With `format=None` nothing is written.
+    With the format "none" nothing is written.
 
     >>> sums = {"n": 5, "x": 15, "y": 302, "xx": 55, "xy": 952}
-    >>> solve(sums=sums, format=None).quantities["b1"]
+    >>> solve(sums=sums, format="none").quantities["b1"]
     Figure(exact='23/5', value=4.6)
     """
     settings = course_settings(notation=notation, method=method)
-    if format:
-        one_of("format", format, ("pdf", "html"))
+    one_of("format", format, ("pdf", "html", "none"))
     if (file is None) == (sums is None):
         raise InputError("Give either a data file or --sums.")
     given: dict[str, Value]
@@ -84,50 +78,27 @@ def solve(
         data = read_data(Path(file), x, y, decimal=decimal, sheet=sheet)
         given, names, notes = {"x": data.x, "y": data.y}, (data.x_name, data.y_name), data.notes
     else:
-        given, names, notes = _from_sums(sums or {}, decimal), (x or "x", y or "y"), ()
+        given, names, notes = read_sums(sums or "", decimal), (x or "x", y or "y"), ()
     if predict is not None:
-        given["x0"] = _amount("--predict", predict, decimal)
+        given["x0"] = amount("--predict", predict, decimal)
     with opened(bank) as library:
         figures = _figures(library.bank, given)
-        if not format:
+        if format == "none":
             return SolveResult(figures, None, notes)
         from fitsheet.writers.formats import save_handout
 
         source = Path(file).name if file else "the given sums"
         handout = _handout(library.bank, settings, given, names, source)
     stem = Path(file).stem if file else "sums"
-    target = unused(Path(out or OUTPUT), f"{stems([stem])[stem]}-solution", f".{format}")
+    target = page_file(out, f"{stems([stem])[stem]}-solution", format)
     return SolveResult(figures, save_handout(handout, target, own_templates(templates)), notes)
-
-
-def _amount(what: str, amount: Amount, decimal: Literal[".", ","] | None) -> mpq:
-    try:
-        return exact(str(amount), decimal if isinstance(amount, str) else ".")
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from None
-
-
-def _from_sums(sums: Mapping[str, Amount], decimal: Literal[".", ","] | None) -> dict[str, Value]:
-    values = {}
-    for name, amount in sums.items():
-        if name.lower() not in _SUMS:
-            raise InputError(f'--sums: "{name}" is not a sum. {suggestion(name, _SUMS)}')
-        values[name.lower()] = _amount(f"--sums {name}", amount, decimal)
-    if missing := [name for name in _SUMS if name not in values and name != "yy"]:
-        raise InputError(
-            f'--sums: {", ".join(missing)} not given. Write them as "n=5 x=15 y=302 xx=55 xy=952 '
-            'yy=18454", where xx is the total of the squares of x.'
-        )
-    if values["n"].denominator != 1 or not 3 <= values["n"] <= 10**6:
-        raise InputError("--sums: n must be a whole number from 3 to 1,000,000.")
-    return {_SUMS[name]: value for name, value in values.items()}
 
 
 def _figures(bank: Bank, given: dict[str, Value]) -> dict[str, Figure]:
     # Totals first: from them, nothing else needs a pass over the rows.
     blueprint = Blueprint(bank, _OUTLINE, Settings(method="sums"), given=given)
     rows = Values(blueprint, given)
-    totals = {name: rows.derive(name) for name in (*_SUMS.values(), "x0")}
+    totals = {name: rows.derive(name) for name in (*SUMS.values(), "x0")}
     values = Values(blueprint, {name: v for name, v in totals.items() if v is not None})
     figures = {}
     for name in NAMES + AT_X * ("x0" in given):
@@ -143,7 +114,7 @@ def _figures(bank: Bank, given: dict[str, Value]) -> dict[str, Figure]:
     ):
         value = figures[name].value
         if value is not None and (value < 0 or (name == "sxx" and value == 0)):
-            raise InputError(f"--sums: no data has these sums, because {problem}.")
+            raise InputError(f"--sums: no data has these sums, because {problem}. {HOW}")
     return figures
 
 

@@ -40,12 +40,18 @@ class Feedback(Struct, frozen=True):
     marked: dict[str, MarkedAnswer | Written]
 
 
+class _Student(Struct):
+    id: str
+    status: str
+
+
 class _Record(Struct):
     """`quiz` tells one quiz from another, and `tables` has a digest of each CSV file."""
 
     quiz: str
     tables: dict[str, str]
     pages: list[str]
+    students: list[_Student] = []
 
 
 def page_name(sitting: Sitting, format: str) -> str:
@@ -55,7 +61,7 @@ def page_name(sitting: Sitting, format: str) -> str:
 def write_marks(
     folder: Path,
     papers: Papers,
-    responses: Path,
+    responses: Sequence[Path],
     scripts: Sequence[Script],
     queries: Sequence[Query],
     pages: Sequence[str],
@@ -67,7 +73,7 @@ def write_marks(
         QUERIES: csv_bytes(_query_rows(queries)),
     }
     quiz = _digest(f"{manifest.seed}/{manifest.exam.name}".encode())
-    notes = _clear(folder, quiz, responses, [*tables, *pages])
+    notes = _clear(folder, quiz, responses, [*tables, *pages], scripts)
     record = {
         "quiz": quiz,
         "out_of": manifest.exam.cover.marks,
@@ -111,7 +117,13 @@ def _write_page(folder: Path, papers: Papers, format: str, pair: tuple[Sitting, 
     save(folder / page_name(sitting, format), page)
 
 
-def _clear(folder: Path, quiz: str, responses: Path, wanted: Sequence[str]) -> list[str]:
+def _clear(
+    folder: Path,
+    quiz: str,
+    responses: Sequence[Path],
+    wanted: Sequence[str],
+    scripts: Sequence[Script],
+) -> list[str]:
     """Nothing is removed until everything is known to be ours."""
     make_folder(folder)
     earlier = _Record(quiz, {}, [])
@@ -123,7 +135,7 @@ def _clear(folder: Path, quiz: str, responses: Path, wanted: Sequence[str]) -> l
         raise InputError(f"{folder} holds the marks of another quiz. Choose another --out.")
     for name in (RECORD, *wanted):
         path = folder / name
-        if path.exists() and path.samefile(responses):
+        if path.exists() and any(map(path.samefile, responses)):
             raise InputError(f"{path}: the results would replace these responses. Rename the file.")
         if name not in ours and lexists(path):
             raise InputError(
@@ -131,6 +143,17 @@ def _clear(folder: Path, quiz: str, responses: Path, wanted: Sequence[str]) -> l
                 "Move it, or choose another --out."
             )
     notes = []
+    absent = {script.id for script in scripts if script.status == "absent"}
+    dropped = [s.id for s in earlier.students if s.status != "absent" and s.id in absent]
+    marks = folder / MARKS
+    # A file that was changed by hand is kept below, under another name.
+    if dropped and marks.exists() and _digest(marks.read_bytes()) == earlier.tables.get(MARKS):
+        kept = marks.rename(unused(folder, "marks-earlier", ".csv"))
+        notes.append(
+            f"Some students who were marked last time, such as {dropped[0]}, are not in these "
+            f"responses, so the last marks are kept as {kept.name}. For one list of the whole "
+            "class, give `fitsheet mark` all the files of responses together."
+        )
     for name in sorted(ours - {RECORD}):
         path = folder / name
         digest = earlier.tables.get(name)
@@ -197,5 +220,5 @@ def _mark_rows(papers: Papers, scripts: Sequence[Script]) -> Iterator[tuple[str,
 
 
 def _query_rows(queries: Sequence[Query]) -> Iterator[tuple[str, ...]]:
-    yield "kind", "row", "id", "label", "what"
-    yield from ((q.kind, str(q.row), q.id, q.label, q.text) for q in queries)
+    yield "kind", "row", "id", "label", "what", "file"
+    yield from ((q.kind, str(q.row), q.id, q.label, q.text, q.file) for q in queries)

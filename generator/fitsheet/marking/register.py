@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from fitsheet.errors import InputError
 from fitsheet.issued.manifest import Manifest, Sitting
 from fitsheet.marking.judge import is_right
-from fitsheet.marking.results import Query
+from fitsheet.marking.results import Kind, Query
 from fitsheet.readers.cells import quoted
-from fitsheet.readers.responses import Response, Responses
+from fitsheet.readers.responses import Response
 from fitsheet.readers.typed import read_number
 
 
 def register(
-    manifest: Manifest, responses: Responses
+    manifest: Manifest, responses: Sequence[Response]
 ) -> tuple[list[tuple[Sitting, Response]], list[Query]]:
     """In the order of the class. Of a student's rows, the last one of their latest sitting."""
     papers: dict[str, list[Sitting]] = {}
@@ -20,36 +20,40 @@ def register(
         papers.setdefault(sitting.id, []).append(sitting)
     rows: dict[str, list[tuple[Sitting, Response]]] = {}
     queries = []
-    for response in responses.rows:
+    for response in responses:
         if not response.known:
             who = f"Nobody has the id {quoted(response.id)}" if response.id else "There is no id"
             text = f"{who}, so this row was not marked. Correct the id."
-            queries.append(Query("unknown id", response.row, response.id, "", text))
+            queries.append(_query("unknown id", response, text))
             continue
         own = papers[response.id]
-        paper = _named(own, response, responses.source) or _fitting(own, response)
+        paper = _named(own, response) or _fitting(own, response)
         if len(own) > 1 and response.sitting is None:
-            queries.append(Query("sitting", response.row, response.id, "", _inferred(paper)))
+            queries.append(_query("sitting", response, _inferred(paper)))
         if paper:
             rows.setdefault(response.id, []).append((paper, response))
     chosen = []
     for student in manifest.students:
         if own_rows := rows.get(student.id):
-            paper, response = max(own_rows, key=lambda pair: (pair[0].sitting, pair[1].row))
+            paper, response = max(reversed(own_rows), key=lambda pair: pair[0].sitting)
             chosen.append((paper, response))
             if others := [other for _, other in own_rows if other is not response]:
-                queries.append(Query("repeated", response.row, student.id, "", _repeated(others)))
+                queries.append(_query("repeated", response, _repeated(response, others)))
     return chosen, queries
 
 
-def _named(papers: Sequence[Sitting], response: Response, source: str) -> Sitting | None:
+def _query(kind: Kind, response: Response, text: str) -> Query:
+    return Query(kind, response.row, response.id, "", text, response.source)
+
+
+def _named(papers: Sequence[Sitting], response: Response) -> Sitting | None:
     if response.sitting is None:
         return None
     for paper in papers:
         if paper.sitting == response.sitting:
             return paper
     raise InputError(
-        f"{source}, row {response.row}: {response.id} has no sitting {response.sitting}. "
+        f"{response.source}, row {response.row}: {response.id} has no sitting {response.sitting}. "
         f"Write {' or '.join(str(paper.sitting) for paper in papers)}."
     )
 
@@ -80,7 +84,8 @@ def _inferred(paper: Sitting | None) -> str:
     )
 
 
-def _repeated(others: Sequence[Response]) -> str:
-    rows = ", ".join(str(other.row) for other in others[:10]) + " and more" * (len(others) > 10)
+def _repeated(marked: Response, others: Sequence[Response]) -> str:
+    places = (f"{o.row}" + f" of {o.source}" * (o.source != marked.source) for o in others[:10])
+    rows = ", ".join(places) + " and more" * (len(others) > 10)
     text = f"This row was marked, and not row{'s' * (len(others) > 1)} {rows}."
     return text + " Your marks there were not used either." * any(o.marks for o in others)

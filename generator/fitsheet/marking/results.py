@@ -85,14 +85,18 @@ class Script(Struct, frozen=True):
         return tuple(answer for question in self.questions for answer in question.answers)
 
 
+Kind: TypeAlias = Literal["unreadable", "unknown id", "repeated", "sitting", "withheld", "match"]
+
+
 class Query(Struct, frozen=True):
     """Something for the teacher to look at, with its row in the responses."""
 
-    kind: Literal["unreadable", "unknown id", "repeated", "sitting", "withheld", "match"]
+    kind: Kind
     row: int
     id: str
     label: str
     text: str
+    file: str = ""
 
 
 def figure(marks: Decimal | int | None) -> str:

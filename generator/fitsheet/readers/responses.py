@@ -21,6 +21,7 @@ from fitsheet.readers.response_columns import (
 from fitsheet.readers.table import Row, Table, column_title, read_table
 
 _NO_ANSWER = re.compile(r"[-–—\s\u200b\ufeff]*|n/a", re.IGNORECASE)
+_ABSENT = re.compile(r"(?:ab|abs|absent)\.?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])(?:\d+,(?:\d\d?|\d{4,})|0,\d+)(?![\d,])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _ONE_COMMA = re.compile(r"(?<![\d,.])(\d{1,3}),(\d{3})(?![\d,.])")
@@ -38,10 +39,10 @@ class Response(Struct, frozen=True):
     sitting: int | None
     answers: dict[str, str]
     marks: dict[str, Decimal]
+    source: str
 
 
 class Responses(Struct, frozen=True):
-    source: str
     rows: tuple[Response, ...]
     notes: tuple[str, ...]
 
@@ -85,16 +86,18 @@ def read_responses(
             )
         typed = _answers(row, columns.answers, commas)
         entered = {k: i for k, i in columns.marks.items() if not _NO_ANSWER.fullmatch(row.cells[i])}
-        if not entered and not any(typed.values()):
+        filled = [*filter(None, typed.values()), *(row.cells[i] for i in entered.values())]
+        if all(map(_ABSENT.fullmatch, filled)):
             continue
         cells = [row.cells[column] for column in sources]
         if id := next(filter(None, map(find, cells)), None):
             marks = {k: _mark(table, header, row, i, most[k]) for k, i in entered.items()}
             number = None if sitting is None else _sitting(table, row, row.cells[sitting])
-            rows.append(Response(row.number, id, True, number, typed, marks))
+            rows.append(Response(row.number, id, True, number, typed, marks, table.source))
         else:
             # It may be a row of totals, whose figures are no marks.
-            rows.append(Response(row.number, next(filter(None, cells), ""), False, None, typed, {}))
+            id = next(filter(None, cells), "")
+            rows.append(Response(row.number, id, False, None, typed, {}, table.source))
     if not rows:
         raise InputError(f"{table.source} has no answers or marks yet. Fill it in and save it.")
     notes = [*table.notes, f"Ids from {column_title(header, sources[0])}."]
@@ -102,7 +105,7 @@ def read_responses(
         notes.append(f"Not yet marked, as there is no column for them: {', '.join(lacking)}.")
     if columns.strays:
         notes.append(stray_note(columns.strays))
-    return Responses(table.source, tuple(rows), tuple(notes))
+    return Responses(tuple(rows), tuple(notes))
 
 
 def _leaning_to_commas(cells: Iterable[str]) -> int:

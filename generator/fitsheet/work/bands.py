@@ -1,16 +1,17 @@
 """What a student who works correctly may get, given that they round along the way."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations
 
 from msgspec import Struct
 
 from fitsheet.bank.load import DeclarationError
 from fitsheet.exact.irrational import Number, Rational, UndefinedError
-from fitsheet.exact.rounding import ends_within, half_unit, rounded
+from fitsheet.exact.rounding import ends_within, half_unit, places_for, rounded
 from fitsheet.formula.evaluate import evaluate, holds
-from fitsheet.formula.functions import Value
-from fitsheet.formula.parse import FormulaError
+from fitsheet.formula.functions import FUNCTIONS, Value
+from fitsheet.formula.parse import FormulaError, Node
 from fitsheet.work.blueprint import SlipPlan, Target
 from fitsheet.work.values import Working, work_step
 
@@ -139,6 +140,50 @@ def _to_four_places(working: Working, target: Target) -> dict[str, int]:
     return {step.name: max(WORKING_PLACES, places(step.name)) for step in target.chain[:-1]}
 
 
+def _noted(value: Value) -> Value:
+    """As a student notes it: to four places, and to more where those would show too little."""
+    if isinstance(value, tuple):
+        return tuple(rounded(item, WORKING_PLACES) for item in value)
+    return rounded(value, min(places_for(value, WORKING_PLACES, 3), 60))
+
+
+_NOTING = FUNCTIONS | {"noted": _noted}
+
+
+@lru_cache(maxsize=1024)
+def _noting(formula: Node) -> Node:
+    """The formula with each quotient, root and logarithm inside it noted down on the way."""
+
+    def inner(node: Node) -> Node:
+        never_ends = node.kind == "/" or node.text in ("sqrt", "ln", "log10", "exp")
+        return (
+            Node("call", "noted", (_noting(node),)) if node.args and never_ends else _noting(node)
+        )
+
+    return Node(formula.kind, formula.text, tuple(map(inner, formula.args)), formula.value)
+
+
+def _stepwise(working: Working, target: Target, own: Mapping[str, Value]) -> Number | None:
+    """The answer of a student who also rounds within each formula. None where none has a part
+    to round.
+    """
+    values, changed = dict(working.known), set(own) - {target.name}
+    for step in target.chain:
+        formula = _noting(step.formula)
+        if step.name in own and step.name != target.name:
+            values[step.name] = own[step.name]
+        elif formula != step.formula or changed.intersection(step.inputs):
+            try:
+                value = evaluate(formula, values, _NOTING)
+            except UndefinedError:
+                return None
+            if value != values[step.name]:
+                values[step.name] = value if step.name == target.name else _noted(value)
+                changed.add(step.name)
+    result = values[target.name]
+    return result if target.name in changed and not isinstance(result, tuple) else None
+
+
 def band(
     working: Working,
     target: Target,
@@ -167,6 +212,8 @@ def band(
             continue
         assert not isinstance(result, tuple)
         results.append(result)
+    if not slip and (stepwise := _stepwise(working, target, own or {})) is not None:
+        results.append(stepwise)
     # A result noted to four places and then rounded again can end one digit further on.
     if places < WORKING_PLACES:
         results += [rounded(r, WORKING_PLACES) for r in results if not ends_within(r, places)]

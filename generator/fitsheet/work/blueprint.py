@@ -193,7 +193,8 @@ class Blueprint:
             raise DeclarationError(
                 f"{key}.find",
                 f'"{name}" cannot be worked from what the question prints '
-                f"({', '.join(sorted(self._known)) or 'nothing'}). {fix}",
+                f"({', '.join(sorted(self._known)) or 'nothing'}). {fix} "
+                "A value is printed by its name in double braces: {{ sxx }}.",
             )
         self._worked |= {step.name: step for step in steps}
         self._known = self._known.union(self._worked)

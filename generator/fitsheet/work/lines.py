@@ -9,7 +9,7 @@ from fitsheet.exact.rounding import ends_within, fixed, plain, printed, rounded
 from fitsheet.formula.evaluate import evaluate
 from fitsheet.formula.functions import Value
 from fitsheet.formula.latex import latex, number_latex, operands
-from fitsheet.formula.parse import Node, number
+from fitsheet.formula.parse import Node, number, walk
 from fitsheet.paper import Latex, Line
 from fitsheet.work.routes import Use
 from fitsheet.work.wording import Wording
@@ -41,7 +41,7 @@ def worked_line(wording: Wording, step: Use, boxed: bool, tabulated: bool) -> Li
     if not (exact and ends_within(value, places)):
         if exact and ends_within(value, _SHORT_DECIMAL):
             links.append(f"= {printed(value, _SHORT_DECIMAL)}")
-        elif exact and _is_small_fraction(value, 10**6):
+        elif exact and _is_small_fraction(value, 10**5):
             links.append(f"= {number_latex(str(value))}")
         last = rf"\approx {result}"
     else:
@@ -74,7 +74,7 @@ def _added(terms: Value) -> Latex:
 
 def _is_small_fraction(value: Number, limit: int) -> bool:
     return (
-        isinstance(value, mpq) and value.denominator < limit and abs(value.numerator) < limit * 100
+        isinstance(value, mpq) and value.denominator < limit and abs(value.numerator) < limit * 10
     )
 
 
@@ -94,7 +94,11 @@ def _with_numbers(
         assert not isinstance(value, tuple)
         found[operand] = value
     first = {node: places_of(node.text) if node.kind == "name" else 4 for node in found}
-    for texts in _spellings(found, first, ends_within(result, places)):
+    # A pile of fractions is harder to follow than their digits, unless the result comes out.
+    endless = sum(not ends_within(value, _SHORT_DECIMAL) for value in found.values())
+    in_a_power = any(node.text == "exp" for node in walk(formula))
+    fractions = not endless or (not in_a_power and (endless == 1 or ends_within(result, places)))
+    for texts in _spellings(found, first, fractions):
         tree = _substitute(formula, {node: number(text) for node, text in texts.items()})
         try:
             redone = evaluate(tree, {})
@@ -108,7 +112,7 @@ def _with_numbers(
 
 
 def _spellings(
-    found: dict[Node, Number], first: dict[Node, int], comes_out: bool
+    found: dict[Node, Number], first: dict[Node, int], fractions: bool
 ) -> Iterator[dict[Node, str]]:
     """Ways to write the operands, the most readable first."""
 
@@ -125,8 +129,7 @@ def _spellings(
                 return
         yield texts
 
-    # A pile of fractions is harder to follow than their digits, unless the result comes out.
-    if comes_out or sum(not ends_within(value, _SHORT_DECIMAL) for value in found.values()) <= 1:
+    if fractions:
         yield from exactly(1000)
     for more in range(24):
         yield {
