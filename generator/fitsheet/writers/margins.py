@@ -66,9 +66,9 @@ def with_notes(content: bytes, margins: Margins, width: float, tags: Tags) -> by
         if kind == "codes":
             drawing = _across("", text, _SIDE, width, _TEXT_SIZE)
         else:
-            label, bracket, marks = text.partition(" [")
+            label, bracket, marks = text.partition("[")
             start = _SIDE + _LETTER_INDENT * (kind == "letter")
-            drawing = _across(label, bracket[1:] + marks, start, width, _TEXT_SIZE, bold=True)
+            drawing = _across(label, bracket + marks, start, width, _TEXT_SIZE, bold=True)
         pieces += [
             content[done : line.start()],
             tags.before(int(line[1]), b"H3" if kind == "number" else b"P"),
