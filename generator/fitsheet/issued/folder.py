@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from filelock import FileLock
 
@@ -29,6 +30,9 @@ _LOCK = ".lock"
 # Present from a change of the manifest until the files of the whole class have caught up with it.
 _PENDING = ".pending"
 _SPECIMEN = Student("Specimen", "")
+
+# Whose pages to write, and which kinds. The marker's pack is nobody's.
+_Task: TypeAlias = tuple[Sitting | None, list[str]]
 
 
 @contextmanager
@@ -95,15 +99,12 @@ def pages(papers: Papers, sitting: Sitting, format: str) -> dict[str, bytes]:
     return {kind: rendered(paper, kind, format, papers.manifest.templates) for kind in KINDS}
 
 
-def _write_pages(papers: Papers, folder: Path, format: str, sitting: Sitting | None) -> None:
-    """A student's paper and key or, for no student, the marker's pack."""
-    if sitting is None:
-        pack = rendered(_markers_pack(papers), "pack", format, papers.manifest.templates)
-        save(folder / f"{_PACK}.{format}", pack)
-        return
-    for kind, content in pages(papers, sitting, format).items():
-        if not (path := page_path(folder, sitting, kind, format)).exists():
-            save(path, content)
+def _write_pages(papers: Papers, folder: Path, format: str, task: _Task) -> None:
+    sitting, kinds = task
+    document = papers.paper(sitting) if sitting else _markers_pack(papers)
+    for kind in kinds:
+        path = page_path(folder, sitting, kind, format) if sitting else folder / f"{_PACK}.{format}"
+        save(path, rendered(document, kind, format, papers.manifest.templates))
 
 
 def complete(
@@ -116,15 +117,20 @@ def complete(
     done: set[str] = set()
     files = []
     for each in formats:
-        lacking = [
-            sitting
+        lacking: list[_Task] = [
+            (sitting, kinds)
             for sitting in (*manifest.students, *manifest.earlier)
-            if not all(page_path(folder, sitting, kind, each).exists() for kind in KINDS)
+            if (kinds := [k for k in KINDS if not page_path(folder, sitting, k, each).exists()])
         ]
-        names = (folder / f"{name}.{each}" for name in (*KINDS.values(), _PACK))
+        done |= {sitting.file for sitting, _ in lacking if sitting}
+        if len(lacking) == 1:
+            lacking = [(sitting, [kind]) for sitting, kinds in lacking for kind in kinds]
+        # A lone student's key is all the marker's pack there need be.
+        pack = [_PACK] * (len(manifest.students) + len(manifest.earlier) > 1)
+        names = (folder / f"{name}.{each}" for name in (*KINDS.values(), *pack))
         due = [path for path in names if stale or not path.exists()]
         joined = [path for path in due if path.stem != _PACK]
-        tasks = [*[None] * (len(due) - len(joined)), *lacking]
+        tasks = [(None, ["pack"]), *lacking] if len(due) > len(joined) else lacking
         # A PDF is worth a process of its own, and inherits nothing from an earlier one.
         least, warm_up = (1, 0) if each == "pdf" else (8, 1)
         title = "Writing papers and keys" if progress and lacking else ""
@@ -133,7 +139,6 @@ def complete(
         )
         few = len(manifest.students) < _WORTH_JOINING_APART or each == "html"
         list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
-        done |= {sitting.file for sitting in lacking}
         files += due
     if stale or not (folder / "answers.csv").exists():
         files.append(save(folder / "answers.csv", csv_bytes(_answer_rows(manifest))))

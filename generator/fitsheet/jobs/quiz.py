@@ -27,6 +27,7 @@ from fitsheet.jobs.library import (
 from fitsheet.paper import Student
 from fitsheet.readers.limits import MAX_STUDENTS
 from fitsheet.saving import save
+from fitsheet.writers.formats import require_format
 
 
 class QuizResult(Struct, frozen=True):
@@ -83,10 +84,7 @@ def quiz(
     enrolled, notes = _class_list(students, roster, id_column, name_column, sheet)
     format = format or _format_so_far(out)
     one_of("format", format, ("pdf", "html", "none"))
-    if format == "pdf":
-        from fitsheet.writers.pdf import require
-
-        require()
+    require_format(format)
     if reprint or resit:
         if not out:
             raise InputError("Name the quiz folder with --out to reprint a paper or give a resit.")
@@ -102,9 +100,8 @@ def quiz(
             with opened(bank or own_bank(name)) as library:
                 before = start(library, name, fresh_seed(seed), settings, own_templates(templates))
                 before = structs.replace(before, sources=digests(name, bank, templates))
-                papers, new = extended(
-                    before, enrolled or numbered(1), (), (), folder, jobs, progress
-                )
+                enrolled = enrolled or numbered(1)
+                papers, new = extended(before, enrolled, (), (), folder, jobs, progress)
                 files.try_pages(papers, new[0], format)
         manifest = papers.manifest
         notes += kept_as_issued(manifest, enrolled)

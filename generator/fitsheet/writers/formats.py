@@ -8,6 +8,14 @@ from fitsheet.paper import Handout
 from fitsheet.saving import save
 
 
+def require_format(format: str) -> None:
+    """Load what the format needs, or say how to install it."""
+    if format == "pdf":
+        from fitsheet.writers import pdf
+
+        pdf.require()
+
+
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
     if format == "pdf":
         from fitsheet.writers import pdf
