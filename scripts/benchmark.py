@@ -4,6 +4,7 @@ The peer's command is run as `COMMAND N pdf|html|moodle`, and must make N studen
 """
 
 import argparse
+import compileall
 import os
 import random
 import shlex
@@ -136,6 +137,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="the median of so many is shown")
     parser.add_argument("--all", action="store_true", help="time every command at several sizes")
     options = parser.parse_args()
+    # An install compiles the package. An editable one may be told never to.
+    compileall.compile_dir(Path(__file__).parents[1] / "generator", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         if options.all:
             lines = every_command(Path(folder), options.runs)

@@ -12,6 +12,8 @@ from fitsheet.bank.load import read_library
 from fitsheet.issued.issue import issue, start
 from fitsheet.issued.papers import Papers
 from fitsheet.paper import Student
+from fitsheet.writers import pdf
+from printing import words
 from running import manifest, pdf_text, write
 
 LIBRARY = read_library()
@@ -105,8 +107,8 @@ def test_a_colleges_own_pattern_reaches_the_paper(tmp_path):
     )
     fitsheet.quiz(exam=exam, out=tmp_path / "quiz")
     text = pdf_text(tmp_path / "quiz" / "papers" / "S001.pdf")
-    for words in ("R & D <College>", "MA101", "9 March 2027", "No phones.", "any 3", "CO7", "OR"):
-        assert words in text
+    for phrase in ("R & D <College>", "MA101", "9 March 2027", "No phones.", "any 3", "CO7", "OR"):
+        assert phrase in text
     questions = manifest(tmp_path / "quiz")["students"][0]["questions"]
     assert all("fitting" in LIBRARY.bank.question[q["id"]].topics for q in questions)
     assert questions[-1]["data"] != questions[-2]["data"]
@@ -134,3 +136,13 @@ def test_a_mistake_in_an_exam_names_the_file_the_key_and_the_fix(tmp_path, text,
     with pytest.raises(InputError, match=f"exam.toml: .*{message}"):
         fitsheet.quiz(exam=exam, format="none", out=tmp_path / "quiz")
     assert not (tmp_path / "quiz").exists()
+
+
+def test_no_answer_at_a_glance_is_printed_over_another(tmp_path):
+    exam = write(tmp_path / "e.toml", '[[section]]\nquestions = [["unusual-point", "log-log"]]')
+    made = paper(exam, 1)
+    found = [word.text for word in words(pdf.page(made, "key"))]
+    glance = found[: found.index("Marks:")]
+    for answer in (answer for question in made.questions for answer in question.answers):
+        assert f"{answer.label}:" in glance
+        assert any(word.endswith(answer.printed.lstrip("-")) for word in glance)

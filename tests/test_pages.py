@@ -256,3 +256,13 @@ def test_html_fits_a_phone_and_prints_each_student_from_a_new_page(tmp_path):
     sheets = [set(re.findall(r"S\d", sheet)) for sheet in text(printed).split("\f")]
     assert [ids for ids in sheets if ids] == [{"S0"}, {"S1"}]
     assert both.read_text().count('font-family:"Fitsheet Maths";') == 1
+
+
+def test_a_table_takes_the_room_that_is_left_and_never_runs_into_the_margin():
+    lowest = []
+    for lines in range(30, 42):
+        page = pdf.page(
+            handout(*[Paragraph("Text.")] * lines, Line("a", ("= 1",)), SUMS), "handout"
+        )
+        lowest.append(max(word.top for word in words(page) if "1.85" in word.text))
+    assert 765 < max(lowest) < 842 - 16 / 25.4 * 72 - 8

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pypdfium2
 import pytest
 from lxml import etree
-from PIL import ImageChops, ImageFilter, ImageOps
+from PIL import ImageChops, ImageFilter, ImageOps, ImageStat
 
 from fitsheet.errors import FitsheetError, InputError
 from fitsheet.paper import Display, Line, Paragraph
@@ -196,3 +196,17 @@ def test_html_needs_no_weasyprint():
         "fitsheet.typeset.check('x'); sys.exit('weasyprint' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_each_figure_drawn_in_a_formula_has_the_shape_of_that_figure():
+    """Copied text comes from our own table, so only the ink can show a glyph that is misplaced."""
+
+    def ink(line):
+        image = ImageOps.invert(picture(printed(Paragraph(line))).crop((0, 215, 184, 300)))
+        return image.crop(image.getbbox()).resize((24, 32)).filter(ImageFilter.BoxBlur(1))
+
+    prose = {figure: ink(figure) for figure in "0123456789"}
+    for figure in prose:
+        drawn = ink(f"${figure}$")
+        apart = {k: ImageStat.Stat(ImageChops.difference(drawn, v)).sum for k, v in prose.items()}
+        assert min(apart, key=apart.get) == figure

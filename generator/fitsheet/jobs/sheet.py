@@ -104,7 +104,7 @@ def revision_sheet(
     chapters = (
         Chapter("Concept map", (ConceptMap(levels),) if levels else ()),
         *(Chapter(topic.title, tuple(recap.blocks(id, topic))) for id, topic in topics.items()),
-        Chapter("Worked example", (), (worked(example, "Example"),), solutions=True, new_page=True),
+        Chapter("Worked example", (), (worked(example, "Example"),), solutions=True),
         Chapter("Practice questions", (Paragraph(_PRECISION),), practice, new_page=True),
         Chapter("Solutions", (), practice, solutions=True, new_page=True),
     )

@@ -18,6 +18,7 @@ _HYPHEN = re.compile(r"(\\.|\$(?:[^$\\]|\\.)+\$)|(?<![^\s(\[=,*])-(?=\.?[0-9])")
 _RESULT = re.compile(r"\s*(=|<|>|\\approx\b|\\leq?\b|\\geq?\b|)(.*)", re.S)
 # As many figures as fit across a page, and the room between two columns.
 _ACROSS, _GUTTER = 80, 3
+_GLANCE_CELL = 30
 
 
 def signed(text: Rich) -> Rich:
@@ -48,15 +49,16 @@ def stated(answer: Answer) -> Latex:
 
 
 def glance(paper: Paper) -> list[list[Rich]]:
-    """Every answer under its label, three to a row."""
+    """Every answer under its label, three to a row, or two where three would collide."""
     cells = [
         f"{markup.escape(answer.label)}:\u2007"
         + (answer.printed if answer.options else f"${stated(answer)}$")
         for question in paper.questions
         for answer in question.answers
     ]
-    cells += [""] * (-len(cells) % 3)
-    return [cells[start : start + 3] for start in range(0, len(cells), 3)]
+    across = 3 if max(map(_width, cells), default=0) <= _GLANCE_CELL else 2
+    cells += [""] * (-len(cells) % across)
+    return [cells[start : start + across] for start in range(0, len(cells), across)]
 
 
 def grids(paper: Paper) -> list[list[list[Rich]]]:

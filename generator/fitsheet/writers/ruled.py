@@ -81,9 +81,9 @@ def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
     if look == "roll":
         runs = (run(line.glyphs, edges[-1]) + name for line, name in zip(lines, names, strict=True))
         return '<p class="ruled">' + "\n".join(runs) + "</p>"
-    # The first row is the paragraph's one line, and the others hang in its padding.
+    # The first row is the paragraph's one line, and the others hang below it within its height.
     whole = layout.joined(0, [(0, -index * height, line) for index, line in enumerate(lines)])
-    style = f"line-height:{height / 1000};padding-bottom:{(len(lines) - 1) * height / 1000}em"
+    style = f"line-height:{height / 1000};height:{len(lines) * height / 1000}em"
     return f'<p class="ruled" style="{style}">{run(whole.glyphs, edges[-1])}</p>'
 
 
