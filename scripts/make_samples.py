@@ -35,7 +35,7 @@ def main() -> None:
     both = Image.new("RGB", (left.width + right.width, left.height))
     both.paste(left)
     both.paste(right, (left.width, 0))
-    both.quantize(64).save(SAMPLE / "paper-and-key.png", optimize=True)
+    both.save(SAMPLE / "paper-and-key.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -56,6 +56,7 @@ def test_a_stopped_run_is_finished_by_running_it_again(tmp_path, undisturbed, se
     _, errors = process.communicate(timeout=60)
     assert process.returncode != 0
     assert "Traceback" not in errors
+    assert ("again with --out quiz" in errors) == (number == signal.SIGINT)
     assert_whole(tmp_path / "quiz", undisturbed)
     run(*QUIZ, cwd=tmp_path)
     assert snapshot(tmp_path / "quiz") == undisturbed

@@ -11,6 +11,12 @@ from fitsheet.errors import FitsheetError, InputError
 
 
 class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as stop:
+            raise FitsheetError(" ".join(("Stopped.", *_notes(stop)))) from None
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         """In the order in which a teacher meets them."""
         return list(self.commands)
@@ -51,9 +57,10 @@ def main() -> None:
         sys.exit(2 if isinstance(error, InputError) else 1)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        click.echo(
-            f"Error: {where}{error.strerror or error}. Nothing is lost: put that right, then run "
-            "the command again.",
-            err=True,
-        )
+        advice = _notes(error) or ["Put that right, then run the command again."]
+        click.echo(" ".join((f"Error: {where}{error.strerror or error}.", *advice)), err=True)
         sys.exit(1)
+
+
+def _notes(error: BaseException) -> list[str]:
+    return list(getattr(error, "__notes__", ()))

@@ -50,6 +50,10 @@ def claimed(out: Path | None) -> Iterator[Path]:
             for draft in (*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*{UNFINISHED}")):
                 draft.unlink()
             yield folder
+    except (KeyboardInterrupt, OSError) as stop:
+        if is_unfinished(folder) and (folder / NAME).exists():
+            stop.add_note(f"To finish this quiz, run the command again with --out {folder}")
+        raise
     finally:
         if is_new and not (folder / NAME).exists():
             with suppress(OSError):
