@@ -1,6 +1,6 @@
 """The failures that are reported to the user as one message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -10,6 +10,15 @@ class FitsheetError(Exception):
 
 class InputError(FitsheetError):
     """The user's file or option is at fault (exit status 2)."""
+
+
+def some(items: Sequence[str], most: int = 10) -> str:
+    """The first few of what may be a long list, for a message.
+
+    >>> some(["a", "b", "c"], most=2)
+    'a, b and 1 more'
+    """
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def suggestion(word: str, known: Iterable[str], most: int = 20) -> str:

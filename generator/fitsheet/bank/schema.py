@@ -221,3 +221,7 @@ class Bank(Declaration, frozen=True):
     question: dict[str, Question] = {}
     solution: dict[str, Question] = {}
     topic: dict[str, Topic] = {}
+
+    def topic_named(self, id: str) -> Topic:
+        """A question may name a topic that has no declaration of its own."""
+        return self.topic.get(id) or Topic(id.capitalize())

@@ -8,6 +8,7 @@ import click
 import fitsheet
 from fitsheet.cli import options
 from fitsheet.cli.options import counted, tell
+from fitsheet.errors import some
 
 _PURPOSES = {
     "marks": "each student's marks and total, for a gradebook",
@@ -58,8 +59,7 @@ def mark(quiz: str, responses: tuple[str, ...], **given: Any) -> None:
         lines["feedback/"] = f"a page each for {counted(done.pages, 'student')}"
     tell(f"  {name:<14} {purpose}" for name, purpose in lines.items())
     if absent := [student.id for student in report.absent]:
-        more = f" and {len(absent) - 10:,} more" * (len(absent) > 10)
-        click.echo(f"Absent, with no total rather than zero: {', '.join(absent[:10])}{more}.")
+        click.echo(f"Absent, with no total rather than zero: {some(absent)}.")
     kinds = Counter(query.kind for query in done.queries)
     tell(f"{_QUERIES[kind]}: {count:,}." for kind, count in kinds.items())
     questions = [q for script in done.scripts for q in script.questions if q.counted]

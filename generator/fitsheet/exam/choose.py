@@ -128,8 +128,9 @@ class _Chooser:
             drawn.append(
                 (first, self._draw(section, key, index, first)) if section.either else (first,)
             )
-        order = {id: topic.order for id, topic in self.bank.topic.items()}
-        drawn.sort(key=lambda pair: order.get(_topic(self.bank.question[pair[0]]), 100))
+        drawn.sort(
+            key=lambda pair: self.bank.topic_named(_topic(self.bank.question[pair[0]])).order
+        )
         return ids + drawn
 
     def _draw(self, section: Section, key: str, index: int, partner: str = "") -> str:

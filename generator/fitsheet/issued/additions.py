@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from fitsheet.errors import InputError
+from fitsheet.errors import InputError, some
 from fitsheet.issued.folder import unfinished_resits
 from fitsheet.issued.issue import issue
 from fitsheet.issued.manifest import Manifest, Sitting
@@ -105,7 +105,3 @@ def kept_as_issued(before: Manifest, listed: Sequence[Student]) -> list[str]:
         "Names stay as first issued, unless you add --reprint ID": renamed,
     }
     return [f"{what} (ids: {some(ids)})." for what, ids in notes.items() if ids]
-
-
-def some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:10]) + f" and {len(ids) - 10:,} more" * (len(ids) > 10)

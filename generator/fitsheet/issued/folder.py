@@ -121,35 +121,43 @@ def complete(
     done: set[str] = set()
     files = []
     for each in formats:
-        lacking: list[_Task] = [
-            (sitting, kinds)
-            for sitting in (*manifest.students, *manifest.earlier)
-            if (kinds := [k for k in KINDS if not page_path(folder, sitting, k, each).exists()])
-        ]
-        done |= {sitting.file for sitting, _ in lacking if sitting}
-        if len(lacking) == 1:
-            lacking = [(sitting, [kind]) for sitting, kinds in lacking for kind in kinds]
-        # A lone student's key is all the marker's pack there need be.
-        pack = [_PACK] * (len(manifest.students) + len(manifest.earlier) > 1)
-        names = (folder / f"{name}.{each}" for name in (*KINDS.values(), *pack))
-        due = [path for path in names if stale or not path.exists()]
-        joined = [path for path in due if path.stem != _PACK]
-        tasks = [(None, ["pack"]), *lacking] if len(due) > len(joined) else lacking
-        # A PDF is worth a process of its own, and inherits nothing from an earlier one.
-        least, warm_up = (1, 0) if each == "pdf" else (8, 1)
-        title = "Writing papers and keys" if progress and lacking else ""
-        list(
-            spread(partial(_write_pages, papers, folder, each), tasks, jobs, title, least, warm_up)
-        )
-        few = len(manifest.students) < _WORTH_JOINING_APART or each == "html"
-        list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
-        files += due
+        stems, written = _complete_pages(papers, folder, each, jobs, progress)
+        done |= stems
+        files += written
     if stale or not (folder / "answers.csv").exists():
         files.append(save(folder / "answers.csv", csv_bytes(_answer_rows(manifest))))
     if formats and (stale or not any(folder.glob("responses*.xlsx"))):
         files += _write_responses(papers, folder)
     (folder / _PENDING).unlink(missing_ok=True)
     return done, files
+
+
+def _complete_pages(
+    papers: Papers, folder: Path, format: str, jobs: int | None, progress: bool
+) -> tuple[set[str], list[Path]]:
+    """The same for one format: the students' pages, then the files that hold them all."""
+    manifest, stale = papers.manifest, is_unfinished(folder)
+    lacking: list[_Task] = [
+        (sitting, kinds)
+        for sitting in manifest.sittings
+        if (kinds := [k for k in KINDS if not page_path(folder, sitting, k, format).exists()])
+    ]
+    done = {sitting.file for sitting, _ in lacking if sitting}
+    if len(lacking) == 1:
+        lacking = [(sitting, [kind]) for sitting, kinds in lacking for kind in kinds]
+    # A lone student's key is all the marker's pack there need be.
+    pack = [_PACK] * (len(manifest.sittings) > 1)
+    names = (folder / f"{name}.{format}" for name in (*KINDS.values(), *pack))
+    due = [path for path in names if stale or not path.exists()]
+    joined = [path for path in due if path.stem != _PACK]
+    tasks = [(None, ["pack"]), *lacking] if len(due) > len(joined) else lacking
+    # A PDF is worth a process of its own, and inherits nothing from an earlier one.
+    least, warm_up = (1, 0) if format == "pdf" else (8, 1)
+    title = "Writing papers and keys" if progress and lacking else ""
+    list(spread(partial(_write_pages, papers, folder, format), tasks, jobs, title, least, warm_up))
+    few = len(manifest.students) < _WORTH_JOINING_APART or format == "html"
+    list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
+    return done, due
 
 
 def _join(manifest: Manifest, target: Path) -> None:
@@ -185,11 +193,10 @@ def try_pages(papers: Papers, sitting: Sitting, format: str) -> None:
 def _markers_pack(papers: Papers) -> MarkersPack:
     questions = tuple(papers.draw(item, _SPECIMEN.id, 0) for item in papers.items.values())
     specimen = papers.paper(Sitting(_SPECIMEN.id, _SPECIMEN.name, "", 1, questions))
-    sittings = (*papers.manifest.students, *papers.manifest.earlier)
     resat = {sitting.id for sitting in papers.manifest.earlier}
     rows = tuple(
         (Student(s.id + f" (sitting {s.sitting})" * (s.id in resat), s.name), _printed(s))
-        for s in sittings
+        for s in papers.manifest.sittings
     )
     return MarkersPack(specimen, rows)
 

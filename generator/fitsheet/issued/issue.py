@@ -70,7 +70,7 @@ def issue(
     A clash is settled in the order of the ids, so the order of a roster changes nothing.
     """
     manifest = papers.manifest
-    existing = (*manifest.students, *manifest.earlier)
+    existing = manifest.sittings
     seen = {mark for sitting in existing for q in sitting.questions for mark in _marks(papers, q)}
     names = {(s.id, n): s.id if n == 1 else f"{s.id} sitting {n}" for s, n in wanted}
     files = stems(list(names.values()), (sitting.file for sitting in existing))
@@ -111,7 +111,7 @@ def _distinct(
             seen.update(marks)
             return question
         question = papers.draw(papers.items[question.label], student.id, sitting, attempt)
-    found = len(issued) + len(papers.manifest.students) + len(papers.manifest.earlier)
+    found = len(issued) + len(papers.manifest.sittings)
     raise InputError(
         f'Question {question.label} ("{question.id}") has too few variants for everybody to get '
         f"different numbers: about {found} were found. Widen its ranges, choose another "

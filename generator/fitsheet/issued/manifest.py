@@ -60,6 +60,11 @@ class Manifest(Struct, frozen=True):
     earlier: tuple[Sitting, ...] = ()
     sources: dict[str, str] = {}
 
+    @property
+    def sittings(self) -> tuple[Sitting, ...]:
+        """Every paper that was ever issued."""
+        return (*self.students, *self.earlier)
+
 
 class _Version(Struct):
     format: int

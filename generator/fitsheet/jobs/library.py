@@ -100,4 +100,4 @@ def chosen_topics(library: Library, wanted: Sequence[str]) -> list[str]:
     for name in names:
         one_of("topic", name.lower(), tuple(by_case))
     chosen = {by_case[name.lower()] for name in names} or known
-    return sorted(chosen, key=lambda id: (bank.topic[id].order if id in bank.topic else 100, id))
+    return sorted(chosen, key=lambda id: (bank.topic_named(id).order, id))

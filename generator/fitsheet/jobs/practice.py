@@ -63,7 +63,7 @@ def practice(
         task = partial(exercise, bank=library.bank, settings=settings, seed=seed, templates=overlay)
         made = {e.id: e for e in spread(task, ids, jobs, "Drawing" if progress else "")}
     groups = tuple(
-        Group(_title(library.bank, topic), tuple(made[id] for id in found))
+        Group(library.bank.topic_named(topic).title or "Other", tuple(made[id] for id in found))
         for topic, found in listed.items()
     )
     content = page(groups, overlay)
@@ -80,7 +80,3 @@ def _by_topic(bank: Bank, chosen: list[str], whole: bool) -> dict[str, list[str]
         if topic or whole:
             listed.setdefault(topic, []).append(id)
     return {topic: ids for topic, ids in listed.items() if ids}
-
-
-def _title(bank: Bank, topic: str) -> str:
-    return bank.topic[topic].title if topic in bank.topic else topic.capitalize() or "Other"

@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Method, Notation, Numbers
-from fitsheet.errors import InputError
+from fitsheet.errors import InputError, some
 from fitsheet.exam.pattern import own_bank
 from fitsheet.issued import folder as files
-from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes, some
+from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes
 from fitsheet.issued.issue import fresh_seed, numbered, start
 from fitsheet.issued.manifest import NAME, Sitting, read_manifest
 from fitsheet.issued.papers import Papers

@@ -93,7 +93,7 @@ def revision_sheet(
         context = seeded(seed, label).choice(blueprint.contexts)
         return question(draw(blueprint, context, f"{seed}/sheet/{label}", "")[0], label)
 
-    topics = {id: bank.topic.get(id) or Topic(id.capitalize()) for id in chosen}
+    topics = {id: bank.topic_named(id) for id in chosen}
     ids = _practice(bank, chosen, seed, whole)
     if not ids:
         raise InputError(f"There are no questions on {', '.join(chosen)}.")

@@ -6,7 +6,6 @@ and `finished` hides from the system whatever in it would be taken for a command
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Hashable
 from functools import lru_cache
 from hashlib import sha256
 
@@ -14,7 +13,7 @@ from markupsafe import escape
 from msgspec import Struct
 
 from fitsheet.paper import Latex, Plot
-from fitsheet.writers.environment import Medium, Templates, render
+from fitsheet.writers.environment import Medium, Templates, once, render
 
 _DATA = "data:image/png;base64,"
 # Braces make cloze blanks, @@ names a file, and Moodle shows (h), (n) and (y) as emoticons.
@@ -64,14 +63,8 @@ def _entity(match: re.Match[str]) -> str:
 
 def filled(template: str, templates: Templates, **context: object) -> bytes:
     """A template of XML. The few characters that XML cannot hold become U+FFFD."""
-    xml = render(f"export/{template}", MEDIUM, templates, once=_once, **context)
+    xml = render(f"export/{template}", MEDIUM, templates, once=once, **context)
     return _UNWRITABLE.sub("\ufffd", xml).encode()
-
-
-@lru_cache(maxsize=256)
-def _once(macro: Callable[..., str], *arguments: Hashable) -> str:
-    """A macro's output, kept: the same parts recur from item to item and variant to variant."""
-    return macro(*arguments)
 
 
 @lru_cache(maxsize=1024)

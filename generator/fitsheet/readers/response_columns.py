@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec import Struct
 
-from fitsheet.errors import InputError
+from fitsheet.errors import InputError, some
 from fitsheet.readers.cells import key, quoted
 from fitsheet.readers.headings import Role, role
 from fitsheet.readers.table import MARGIN, Row, Table, column_title, find_column
@@ -156,5 +156,4 @@ def _is_no_id(heading: str) -> bool:
 
 
 def stray_note(strays: Sequence[str]) -> str:
-    more = f" and {len(strays) - 5} more" * (len(strays) > 5)
-    return f"Not read, as this quiz has no such label: {', '.join(map(quoted, strays[:5]))}{more}."
+    return f"Not read, as this quiz has no such label: {some([*map(quoted, strays)], most=5)}."

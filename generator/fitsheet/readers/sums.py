@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from gmpy2 import mpq
 
 from fitsheet.errors import InputError
+from fitsheet.readers.numerals import Mark
 from fitsheet.readers.typed import exact
 
 Amount: TypeAlias = str | int | float | Decimal
-Mark: TypeAlias = Literal[".", ","] | None
 
 SUMS = {"n": "n", "x": "sum_x", "y": "sum_y", "xx": "sum_x2", "xy": "sum_xy", "yy": "sum_y2"}
 HOW = (
@@ -20,14 +20,14 @@ HOW = (
 )
 
 
-def amount(what: str, given: Amount, decimal: Mark) -> mpq:
+def amount(what: str, given: Amount, decimal: Mark | None) -> mpq:
     try:
         return exact(str(given), decimal if isinstance(given, str) else ".")
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
 
 
-def read_sums(sums: Mapping[str, Amount] | str, decimal: Mark = None) -> dict[str, mpq]:
+def read_sums(sums: Mapping[str, Amount] | str, decimal: Mark | None = None) -> dict[str, mpq]:
     """By the names of their quantities.
 
     >>> read_sums("n=3, Σx=6, Σy=9, Σx²=14, sum_xy=20")["sum_x2"]

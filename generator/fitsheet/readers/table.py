@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fitsheet.errors import InputError, suggestion
+from fitsheet.errors import InputError, some, suggestion
 from fitsheet.readers.cells import key, quoted
 from fitsheet.readers.delimited import read_delimited
 from fitsheet.readers.limits import MAX_BYTES, MAX_CELLS, MAX_DATA_ROWS
@@ -142,8 +142,7 @@ def skipped(rows: Sequence[Row], unit: str = "row") -> tuple[str, ...]:
 
 
 def listed(rows: Sequence[Row]) -> str:
-    more = f" and {len(rows) - 20:,} more" if len(rows) > 20 else ""
-    return ", ".join(str(row.number) for row in rows[:20]) + more
+    return some([str(row.number) for row in rows], most=20)
 
 
 def _find(names: Sequence[str], wanted: str | int) -> list[int]:

@@ -98,7 +98,7 @@ def _is_short(working: Working, name: str, values: Mapping[str, Value]) -> bool:
     return working.short[name]
 
 
-def roundings(
+def _roundings(
     working: Working, target: Target, values: Mapping[str, Value]
 ) -> Iterator[dict[str, int]]:
     """The ways of rounding that the paper allows: any of the earlier answers as it asks for
@@ -121,7 +121,7 @@ def ways(
     working: Working, target: Target, values: Mapping[str, Value], own: Mapping[str, Value]
 ) -> Iterator[tuple[Mapping[str, Value], dict[str, int]]]:
     """Each way of rounding, with the values that it starts from, for `rework`."""
-    allowed = list(roundings(working, target, values))
+    allowed = list(_roundings(working, target, values))
     yield from ((own, rounding) for rounding in allowed)
     if allowed and len(target.earlier) > 1:
         # Many students work each answer in full, then carry them all as they wrote them down.

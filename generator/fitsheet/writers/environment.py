@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -23,7 +23,7 @@ from msgspec import Struct
 
 from fitsheet import markup
 from fitsheet.errors import FitsheetError, InputError
-from fitsheet.paper import Block, Latex, Plot, Rich
+from fitsheet.paper import Latex, Plot, Rich
 from fitsheet.resources import TEMPLATES
 from fitsheet.writers import display
 
@@ -111,7 +111,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
     def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Nor can a macro. Most blocks read the same for a whole class, and are shown once."""
         if type(obj) is Macro and obj.name == "show" and not kwargs and _are_blocks(args):
-            return _shown(obj, *args)
+            return once(obj, *args)
         return super().call(context, obj, *args, **kwargs)
 
 
@@ -119,9 +119,10 @@ def _are_blocks(args: tuple[Any, ...]) -> bool:
     return len(args) == 1 and type(args[0]) is tuple and all(isinstance(b, Struct) for b in args[0])
 
 
-@lru_cache(maxsize=256)
-def _shown(show: Macro, blocks: tuple[Block, ...]) -> str:
-    return show(blocks)
+@lru_cache(maxsize=512)
+def once(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, kept: the same blocks and parts recur from one paper to the next."""
+    return macro(*arguments)
 
 
 @lru_cache(maxsize=16)
