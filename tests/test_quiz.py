@@ -282,3 +282,23 @@ def test_a_late_students_sheet_is_marked_with_the_first_and_loses_no_marks(tmp_p
     assert marks.with_name("marks-earlier.csv").read_bytes() == before
     both = fitsheet.mark(tmp_path / "quiz", first, late, format="none")
     assert [script.status == "absent" for script in both.scripts] == [False, True, False]
+
+
+@pytest.mark.parametrize("damage", ["bank removed", "exam file broken"])
+def test_the_first_command_adds_a_late_student_whatever_became_of_its_files(tmp_path, damage):
+    fitsheet.init(tmp_path)
+    options = {"exam": tmp_path / "exam.toml", "format": "none", "out": tmp_path / "quiz"}
+    fitsheet.quiz(**options)
+    if damage == "bank removed":
+        shutil.rmtree(tmp_path / "bank")
+    else:
+        write(options["exam"], "title = half typed")
+    assert [student.id for student in fitsheet.quiz(students=2, **options).issued] == ["S002"]
+
+
+def test_a_refused_reprint_issues_no_resit(tmp_path):
+    fitsheet.quiz(format="none", out=tmp_path)
+    before = snapshot(tmp_path)
+    with pytest.raises(InputError, match="reprint needs"):
+        fitsheet.quiz(resit="S001", reprint="S001", format="none", out=tmp_path)
+    assert snapshot(tmp_path) == before

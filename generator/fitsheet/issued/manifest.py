@@ -74,10 +74,14 @@ def encode(manifest: Manifest) -> bytes:
     return msgspec.json.encode(manifest) + b"\n"
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / NAME
-    if not path.is_file():
+def manifest_path(folder: Path) -> Path:
+    if not (folder / NAME).is_file():
         raise InputError(f"{folder}: this is not a quiz folder, as it has no {NAME}.")
+    return folder / NAME
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = manifest_path(folder)
     content = path.read_bytes()
     try:
         if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:

@@ -1,5 +1,6 @@
 """Notice that a teacher has edited their files since a quiz was made from them."""
 
+from contextlib import suppress
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -15,7 +16,10 @@ def digests(
 ) -> dict[str, str]:
     """Of those of the teacher's own files that were named, and are still there."""
     files = {"exam file": [Path(exam)] if Path(exam).is_file() else []}
-    folders = {"bank": (bank or own_bank(exam), "*.toml"), "templates": (templates, "*.[hcs]*")}
+    # An existing quiz does not need its exam file to be sound, nor the bank that it names to exist.
+    with suppress(InputError):
+        bank = bank or own_bank(exam)
+    folders = {"bank": (bank, "*.toml"), "templates": (templates, "*.[hcs]*")}
     for what, (folder, pattern) in folders.items():
         files[what] = files_in(Path(folder), pattern) if folder and Path(folder).is_dir() else []
     return {

@@ -12,7 +12,7 @@ from fitsheet.exam.pattern import own_bank
 from fitsheet.issued import folder as files
 from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes
 from fitsheet.issued.issue import fresh_seed, numbered, start
-from fitsheet.issued.manifest import NAME, Sitting, read_manifest
+from fitsheet.issued.manifest import NAME, Sitting, manifest_path, read_manifest
 from fitsheet.issued.papers import Papers
 from fitsheet.issued.sources import digests, edits_ignored
 from fitsheet.jobs.library import (
@@ -88,7 +88,9 @@ def quiz(
     if reprint or resit:
         if not out:
             raise InputError("Name the quiz folder with --out to reprint a paper or give a resit.")
-        read_manifest(Path(out))
+        manifest_path(Path(out))
+    if reprint and format == "none":
+        raise InputError("A reprint needs --format pdf or html.")
     with files.claimed(Path(out) if out else None) as folder:
         if (folder / NAME).exists():
             before = read_manifest(folder)
@@ -151,8 +153,6 @@ def _format_so_far(out: Location | None) -> Literal["pdf", "html"]:
 
 
 def _reprint(papers: Papers, folder: Path, sittings: list[Sitting], format: str) -> list[Path]:
-    if sittings and format == "none":
-        raise InputError("A reprint needs --format pdf or html.")
     return [
         save(folder / "reprints" / f"{sitting.file}-{kind}.{format}", content)
         for sitting in sittings
