@@ -216,7 +216,7 @@ def test_missing_pango_is_explained():
         "import cffi\n"
         "def refuse(*_): raise OSError\n"
         "cffi.FFI.dlopen = refuse\n"
-        "from fitsheet.writers import pdf; pdf.require()"
+        "from fitsheet.writers import press; press.loaded()"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == ""

@@ -1,9 +1,13 @@
-"""The fonts of a PDF, described so that its formulas and names can be searched and copied."""
+"""Put our fonts in a PDF, so that its formulas and names can be searched and copied.
+
+WeasyPrint would read each font afresh for every file, which takes a tenth of a short paper's time.
+Ours are small, so each is prepared once and embedded whole.
+"""
 
 import zlib
 from functools import cache, lru_cache
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import pydyf
 from fontTools.ttLib import TTFont
@@ -13,13 +17,31 @@ from fitsheet.typeset.ruler import LATIN
 from fitsheet.writers import fonts
 from fitsheet.writers.runs import FONT
 
-_NAME = "/Fitsheet-Formulas"
 _CMAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
 /CMapName /Adobe-Identity-UCS def /CMapType 2 def
 1 begincodespacerange <0000> <ffff> endcodespacerange
 {}
 endcmap CMapName currentdict /CMap defineresource pop end end"""
+_DEFLATED = {"Filter": "/FlateDecode"}
+_SYMBOLIC, _ITALIC = 4, 64
+
+
+class UsedFonts(dict[int, Any]):
+    """For `Document.fonts`. WeasyPrint embeds its `values`, which are only the system's fonts."""
+
+    def values(self) -> Any:
+        return [font for font in self.drawn() if not _is_ours(font)]
+
+    def drawn(self) -> list[Any]:
+        return list(super().values())
+
+
+class _Prepared(NamedTuple):
+    descriptor: dict[str, Any]
+    widths: str
+    size: int
+    program: bytes
 
 
 def target(pdf: Any, reference: bytes) -> Any:
@@ -27,53 +49,44 @@ def target(pdf: Any, reference: bytes) -> Any:
     return pdf.objects[int(reference.split()[0])]
 
 
-def describe_fonts(document: Any, pdf: Any) -> None:
-    """WeasyPrint describes a whole font from its character map, which knows nothing of ligatures
-    or joined letters. This describes the glyphs that were drawn, by the text they were drawn for.
-    """
-    drawn = {font.name: font for font in document.fonts.values()}
-    for entry in pdf.objects:
-        if not (isinstance(entry, pydyf.Dictionary) and entry.get("Subtype") == "/Type0"):
-            continue
-        font = drawn[entry["BaseFont"]]
+def embed(used: UsedFonts, pdf: Any, with_formulas: bool) -> None:
+    """A glyph is described by the text that it was drawn for, as that may be a ligature."""
+    # Every page has the same resources.
+    resources = target(pdf, target(pdf, pdf.page_references[0])["Resources"])
+    named = target(pdf, resources["Font"])
+    for font in filter(_is_ours, used.drawn()):
         texts = {id: text.replace(LATIN, " ") for id, text in font.to_unicode.items()}
-        target(pdf, entry["ToUnicode"]).stream = [_cmap(texts)]
-        if "Fitsheet" in font.family:
-            descriptor = target(pdf, target(pdf, entry["DescendantFonts"][0])["FontDescriptor"])
-            program = target(pdf, descriptor["FontFile2"])
-            data, program.extra = _outlines(program.stream[0])
-            program.stream, program.compress = [data], False
+        named[font.hash] = _font(pdf, _prepared(font.file_content), _cmap(texts))
+    if with_formulas:
+        named[FONT] = _font(pdf, _prepared(fonts.read("formulas")), _formula_cmap())
 
 
-def add_formula_font(pdf: Any) -> None:
+def _is_ours(font: Any) -> bool:
+    """A font that stood in for a missing letter has glyphs that only WeasyPrint knows of."""
+    return font.family.startswith("Fitsheet") and not font.missing
+
+
+def _font(pdf: Any, prepared: _Prepared, cmap: bytes) -> bytes:
     def added(item: Any) -> bytes:
         pdf.add_object(item)
         reference: bytes = item.reference
         return reference
 
-    data, extra = _outlines(fonts.read("formulas"))
-    widths, cmap = _formula_tables()
-    descriptor = pydyf.Dictionary({"Type": "/FontDescriptor", "FontName": _NAME, "Flags": 4})
-    descriptor.update(Ascent=880, Descent=-320, CapHeight=670, ItalicAngle=0, StemV=80)
-    descriptor.update(
-        FontBBox="[-1200 -3900 9100 5700]", FontFile2=added(pydyf.Stream([data], extra))
-    )
-    glyphs = pydyf.Dictionary({"Type": "/Font", "Subtype": "/CIDFontType2", "BaseFont": _NAME})
-    glyphs.update(W=widths, CIDToGIDMap="/Identity", FontDescriptor=added(descriptor))
+    name = prepared.descriptor["FontName"]
+    program = added(pydyf.Stream([prepared.program], {"Length1": prepared.size, **_DEFLATED}))
+    descriptor = added(pydyf.Dictionary({**prepared.descriptor, "FontFile2": program}))
+    glyphs = pydyf.Dictionary({"Type": "/Font", "Subtype": "/CIDFontType2", "BaseFont": name})
+    glyphs.update(W=prepared.widths, CIDToGIDMap="/Identity", FontDescriptor=descriptor)
     glyphs["CIDSystemInfo"] = "<</Registry (Adobe) /Ordering (Identity) /Supplement 0>>"
-    font = pydyf.Dictionary({"Type": "/Font", "Subtype": "/Type0", "BaseFont": _NAME})
+    font = pydyf.Dictionary({"Type": "/Font", "Subtype": "/Type0", "BaseFont": name})
     font.update(Encoding="/Identity-H", DescendantFonts=pydyf.Array([added(glyphs)]))
-    font["ToUnicode"] = added(pydyf.Stream([cmap], {"Filter": "/FlateDecode"}))
-    # Every page has the same resources.
-    resources = target(pdf, target(pdf, pdf.page_references[0])["Resources"])
-    target(pdf, resources["Font"])[FONT] = added(font)
+    font["ToUnicode"] = added(pydyf.Stream([cmap], dict(_DEFLATED)))
+    return added(font)
 
 
 @cache
-def _formula_tables() -> tuple[str, bytes]:
-    glyphs = metrics().glyphs
-    widths = " ".join(str(glyphs[id].width if id in glyphs else 0) for id in range(max(glyphs) + 1))
-    return f"[0 [{widths}]]", zlib.compress(_cmap({id: g.text for id, g in glyphs.items()}))
+def _formula_cmap() -> bytes:
+    return _cmap({id: glyph.text for id, glyph in metrics().glyphs.items()})
 
 
 def _cmap(texts: dict[int, str]) -> bytes:
@@ -81,16 +94,31 @@ def _cmap(texts: dict[int, str]) -> bytes:
     # The format allows 100 pairs to a block.
     blocks = (pairs[first : first + 100] for first in range(0, len(pairs), 100))
     lines = (line for b in blocks for line in (f"{len(b)} beginbfchar", *b, "endbfchar"))
-    return _CMAP.format("\n".join(lines)).encode()
+    return zlib.compress(_CMAP.format("\n".join(lines)).encode())
 
 
 @lru_cache(maxsize=16)
-def _outlines(program: bytes) -> tuple[bytes, dict[str, Any]]:
-    """A font as a compressed stream. A viewer has no use for the tables that shape text."""
+def _prepared(program: bytes) -> _Prepared:
+    """Our fonts have 1,000 units to the em, as PDF has. A viewer has no use for their shaping."""
     font = TTFont(BytesIO(program), recalcBBoxes=False, recalcTimestamp=False)
+    head, line, slant = font["head"], font["hhea"], font["post"].italicAngle
+    descriptor = {
+        "Type": "/FontDescriptor",
+        "FontName": "/" + font["name"].getDebugName(6),
+        "Flags": _SYMBOLIC + _ITALIC * bool(slant),
+        "FontBBox": f"[{head.xMin} {head.yMin} {head.xMax} {head.yMax}]",
+        "Ascent": line.ascent,
+        "Descent": line.descent,
+        "CapHeight": font["OS/2"].sCapHeight,
+        "ItalicAngle": slant,
+        "StemV": 80,
+    }
+    # Working out the glyphs' real names is slow, and their numbers are all that is needed.
+    font.setGlyphOrder(order := list(map(str, range(font["maxp"].numGlyphs))))
+    widths = " ".join(str(font["hmtx"][glyph][0]) for glyph in order)
     font.flavor = None
     for table in {"GDEF", "GPOS", "GSUB", "post"}.intersection(font.keys()):
         del font[table]
     font.save(outlines := BytesIO())
-    extra = {"Length1": outlines.tell(), "Filter": "/FlateDecode"}
-    return zlib.compress(outlines.getvalue()), extra
+    data = outlines.getvalue()
+    return _Prepared(descriptor, f"[0 [{widths}]]", len(data), zlib.compress(data))

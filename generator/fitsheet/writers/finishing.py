@@ -6,7 +6,7 @@ from typing import Any
 import pydyf
 
 from fitsheet.errors import FitsheetError
-from fitsheet.writers.embedding import add_formula_font, describe_fonts, target
+from fitsheet.writers.embedding import embed, target
 from fitsheet.writers.margins import Margins, with_header, with_notes
 from fitsheet.writers.runs import drawn
 from fitsheet.writers.tagging import Tags
@@ -17,7 +17,7 @@ def finish(runs: list[str], margins: Margins, may_hide: bool, document: Any, pdf
 
     A run that has no place on any page is an error, unless the style `may_hide` it.
     """
-    fonts = {font.hash.encode(): font for font in document.fonts.values()}
+    fonts = {font.hash.encode(): font for font in document.fonts.drawn()}
     pages = [target(pdf, target(pdf, page)["Contents"]) for page in pdf.page_references]
     # Text that a stylesheet makes translucent is drawn in a form of its own.
     streams = (item for item in pdf.objects if isinstance(item, pydyf.Stream))
@@ -39,9 +39,7 @@ def finish(runs: list[str], margins: Margins, may_hide: bool, document: Any, pdf
             "A formula or table would be missing from the PDF, so it was not written. "
             "This is a fault in fitsheet; --format html is not affected."
         )
-    describe_fonts(document, pdf)
-    if runs or margins.header:
-        add_formula_font(pdf)
+    embed(document.fonts, pdf, bool(runs or margins.header))
 
 
 def _bytes(operation: Any) -> bytes:

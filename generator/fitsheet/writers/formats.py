@@ -11,9 +11,9 @@ from fitsheet.saving import save
 def require_format(format: str) -> None:
     """Load what the format needs, or say how to install it."""
     if format == "pdf":
-        from fitsheet.writers import pdf
+        from fitsheet.writers import press
 
-        pdf.require()
+        press.loaded()
 
 
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
