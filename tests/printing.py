@@ -8,6 +8,7 @@ from lxml import html
 from PIL import Image
 
 from fitsheet import paper as p
+from fitsheet.writers import pdf
 
 
 class Word(NamedTuple):
@@ -16,6 +17,10 @@ class Word(NamedTuple):
     top: float
     right: float
     bottom: float
+
+
+def pdf_page(*page):
+    return pdf.draft(*page)()
 
 
 def poppler(program, data, *options):

@@ -12,8 +12,7 @@ from fitsheet.bank.load import read_library
 from fitsheet.issued.issue import issue, start
 from fitsheet.issued.papers import Papers
 from fitsheet.paper import Student
-from fitsheet.writers import pdf
-from printing import words
+from printing import pdf_page, words
 from running import manifest, pdf_text, write
 
 LIBRARY = read_library()
@@ -141,7 +140,7 @@ def test_a_mistake_in_an_exam_names_the_file_the_key_and_the_fix(tmp_path, text,
 def test_no_answer_at_a_glance_is_printed_over_another(tmp_path):
     exam = write(tmp_path / "e.toml", '[[section]]\nquestions = [["unusual-point", "log-log"]]')
     made = paper(exam, 1)
-    found = [word.text for word in words(pdf.page(made, "key"))]
+    found = [word.text for word in words(pdf_page(made, "key"))]
     glance = found[: found.index("Marks:")]
     for answer in (answer for question in made.questions for answer in question.answers):
         assert f"{answer.label}:" in glance

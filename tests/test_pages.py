@@ -15,7 +15,7 @@ from fitsheet.errors import InputError
 from fitsheet.paper import Heading, Line, MarkersPack, Paragraph, Plots, Student, Table
 from fitsheet.writers import html, pdf
 from fitsheet.writers.merge import merge
-from printing import PLOT, SUMS, handout, paper, picture, poppler, text, words
+from printing import PLOT, SUMS, handout, paper, pdf_page, picture, poppler, text, words
 
 NAMES = ["கவிதா", "अनन्या", "రెడ్డి", "مريم", "Łukasz", "Ольга", "Γιώργος"]
 # Unicode has no such letter, so no font has.
@@ -40,7 +40,7 @@ def logo(colour="red"):
 
 def test_a_paper_shows_what_a_student_needs():
     resit = replace(paper(institution="City College", duration="1 hour"), sitting=2)
-    shown = " ".join(text(pdf.page(resit, "paper")).split())
+    shown = " ".join(text(pdf_page(resit, "paper")).split())
     for expected in "City College", "Asha Rao", "0042 · Sitting 2", "page 1 of 1", "(B) It falls.":
         assert expected in shown
     assert "B1.b1 (2 d.p.)" in shown
@@ -54,7 +54,7 @@ def test_no_template_can_put_an_answer_on_a_paper():
 
 
 def test_a_key_opens_with_its_answers_and_shows_codes_and_mistakes():
-    shown = " ".join(text(pdf.page(paper(), "key")).split())
+    shown = " ".join(text(pdf_page(paper(), "key")).split())
     assert shown.index("9.87") < shown.index("Find the slope")
     for expected in "M1 A1", "−0.987? A secret slip.", "(B) A secret reason.", "B1: 3 marks":
         assert expected in shown
@@ -62,18 +62,18 @@ def test_a_key_opens_with_its_answers_and_shows_codes_and_mistakes():
 
 def test_a_pdf_is_the_same_in_another_process_and_leaves_no_fonts_behind(tmp_path):
     program = (
-        "import sys; from printing import paper; from fitsheet.writers import pdf;"
-        "sys.stdout.buffer.write(pdf.page(paper(), 'key'))"
+        "import sys; from printing import paper, pdf_page;"
+        "sys.stdout.buffer.write(pdf_page(paper(), 'key'))"
     )
     environment = {"TMPDIR": str(tmp_path), "PYTHONPATH": ":".join(sys.path)}
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, env=environment)
-    assert (done.stdout, done.stderr) == (pdf.page(paper(), "key"), b"")
+    assert (done.stdout, done.stderr) == (pdf_page(paper(), "key"), b"")
     assert [path for path in tmp_path.iterdir() if "jinja2-cache" not in path.name] == []
 
 
 @pytest.mark.parametrize("beside", ["", "Łódź"])
 def test_each_cell_of_a_table_is_tagged(beside):
-    page = pdf.page(handout(SUMS, Plots((PLOT,)), Paragraph(beside)), "handout")
+    page = pdf_page(handout(SUMS, Plots((PLOT,)), Paragraph(beside)), "handout")
     tree = poppler("pdfinfo", page, "-struct-text").decode()
     cells = [(tag, "".join(cell.split())) for tag, cell in re.findall(r'(T[HD])\s+"(.*)"', tree)]
     values = ["1", "−8.4", "12", "10", "3", "0.25", "Total16", "1.85"]
@@ -87,7 +87,7 @@ def test_each_cell_of_a_table_is_tagged(beside):
 @pytest.mark.parametrize("size", ["A4", "Letter"])
 @pytest.mark.parametrize("kind", ["paper", "key"])
 def test_what_is_drawn_in_the_margins_is_where_the_stylesheet_would_put_it(kind, size):
-    quick, styled = (pdf.page(paper(size=size), kind, own) for own in ({}, {"custom.css": ""}))
+    quick, styled = (pdf_page(paper(size=size), kind, own) for own in ({}, {"custom.css": ""}))
     for ours, theirs in zip(sorted(words(quick)), sorted(words(styled)), strict=True):
         assert ours.text == theirs.text
         assert (ours.left, ours.right) == pytest.approx((theirs.left, theirs.right), abs=2)
@@ -98,7 +98,7 @@ def test_what_is_drawn_in_the_margins_is_where_the_stylesheet_would_put_it(kind,
 @pytest.mark.parametrize("head", ["$y$", "**y**"], ids=["ruled", "boxes"])
 def test_decimal_points_stand_in_a_line(head):
     table = Table("working", (head,), (("-8.4",), ("100",), ("0.25",)))
-    found = {word.text: word for word in words(pdf.page(handout(table), "handout"))}
+    found = {word.text: word for word in words(pdf_page(handout(table), "handout"))}
     figure = (found["100"].right - found["100"].left) / 3
     stop = found["0.25"].right - found["0.25"].left - 3 * figure
     points = found["−8.4"].right - figure - stop, found["100"].right, found["0.25"].left + figure
@@ -107,7 +107,7 @@ def test_decimal_points_stand_in_a_line(head):
 
 @pytest.mark.parametrize("lines", range(33, 42, 2))
 def test_a_heading_and_totals_stay_with_their_table(lines):
-    page = pdf.page(handout(*[Paragraph("Text.")] * lines, Heading("Sums"), SUMS), "handout")
+    page = pdf_page(handout(*[Paragraph("Text.")] * lines, Heading("Sums"), SUMS), "handout")
     [shown] = (sheet for sheet in text(page).split("\f") if "Sums" in sheet)
     assert "−8.4" in shown
     assert "1.85" in shown
@@ -116,27 +116,27 @@ def test_a_heading_and_totals_stay_with_their_table(lines):
 @pytest.mark.parametrize("lines", range(30, 42, 3))
 def test_a_plot_stays_with_the_words_before_it(lines):
     blocks = *[Paragraph("Text.")] * lines, Paragraph("Look here."), Plots((PLOT,))
-    sheets = text(pdf.page(handout(*blocks), "handout")).split("\f")
+    sheets = text(pdf_page(handout(*blocks), "handout")).split("\f")
     assert ["Look" in sheet for sheet in sheets] == ["Scatter" in sheet for sheet in sheets]
 
 
 def test_plots_too_wide_to_stand_side_by_side_keep_their_labels():
     narrow = {"custom.css": "main { width: 100mm }"}
-    page = pdf.page(handout(Plots((PLOT, PLOT))), "handout", narrow)
+    page = pdf_page(handout(Plots((PLOT, PLOT))), "handout", narrow)
     upper, lower = (word for word in words(page) if word.text == "Scatter")
     assert (lower.left, lower.top - upper.top) == pytest.approx((upper.left, 156), abs=3)
 
 
 def test_a_table_of_text_has_its_numbers_flush_right_and_maths_in_its_head():
     table = Table("text", ("Source", "$F$"), (("Regression", "1234.5"), ("Error", "$7$")))
-    found = {word.text: word for word in words(pdf.page(handout(table), "handout"))}
+    found = {word.text: word for word in words(pdf_page(handout(table), "handout"))}
     assert found["Error"].left == pytest.approx(found["Regression"].left)
     for cell in "F", "7":
         assert found[cell].right == pytest.approx(found["1234.5"].right, abs=1.5)
 
 
 def test_names_print_in_fonts_that_come_with_the_install(caplog):
-    page = pdf.page(paper(" ".join(NAMES)), "paper")
+    page = pdf_page(paper(" ".join(NAMES)), "paper")
     assert caplog.records == []
     assert all(font.startswith("Fitsheet") for font in fonts(page))
     assert len(page) < 300_000
@@ -148,7 +148,7 @@ def test_names_print_in_fonts_that_come_with_the_install(caplog):
 
 def test_letters_without_a_font_leave_room_to_write(caplog):
     assert pdf.unprintable(f"Li {NO_SUCH_LETTER}")
-    page = pdf.page(paper(f"Li {NO_SUCH_LETTER}", institution=NO_SUCH_LETTER * 2), "paper")
+    page = pdf_page(paper(f"Li {NO_SUCH_LETTER}", institution=NO_SUCH_LETTER * 2), "paper")
     assert caplog.records == []
     assert re.search(r"____\nRegression.*Name\s+Register no. 0042", text(page), re.S)
 
@@ -157,7 +157,7 @@ def test_names_and_ids_stay_text():
     name, id = "<b>A</b> {{ 7*7 }} $x$", '</style>"*1*'
     for kind in "paper", "key":
         assert name in body(html.page(paper(name, id), kind)).text_content()
-        shown = text(pdf.page(paper(name, id), kind))
+        shown = text(pdf_page(paper(name, id), kind))
         assert name in shown
         assert shown.count(id) == 2
 
@@ -166,7 +166,7 @@ def test_the_markers_pack_has_each_students_row_under_a_head():
     names = [*NAMES, "<i>$x$</i> *a*", *["Asha"] * 52]
     rows = tuple((Student(f"S{n}", name), (f"-{n}.75", "A")) for n, name in enumerate(names))
     pack = MarkersPack(paper(), rows)
-    shown = poppler("pdftotext", pdf.page(pack, "pack"), "-layout").decode()
+    shown = poppler("pdftotext", pdf_page(pack, "pack"), "-layout").decode()
     for n in range(60):
         assert re.search(rf"S{n} +\W*−{n}.75 +A", shown)
     assert len(re.findall("Id +B1.b1 +B1.way +Name", shown)) == 2
@@ -179,7 +179,7 @@ def test_a_teachers_files_lie_over_ours():
         "key.html": '{% extends "fitsheet/key.html" %}{% block glance %}Ours{% endblock %}',
         "custom.css": "h1 { text-transform: uppercase }",
     }
-    shown = text(pdf.page(paper(), "key", own))
+    shown = text(pdf_page(paper(), "key", own))
     assert "REGRESSION" in shown
     assert "Ours" in shown
     assert "glance" not in shown
@@ -205,7 +205,7 @@ def test_a_page_reads_no_file(tmp_path):
     Image.new("RGB", (40, 40)).save(file := tmp_path / "logo.png")
 
     def images(address):
-        listing = poppler("pdfimages", pdf.page(paper(logo=address), "paper"), "-list")
+        listing = poppler("pdfimages", pdf_page(paper(logo=address), "paper"), "-list")
         return len(listing.splitlines()) - 2
 
     assert (images(file.as_uri()), images(logo())) == (0, 1)
@@ -227,7 +227,7 @@ def test_merged_papers_start_on_fresh_sheets_and_share_their_fonts(tmp_path):
     files = []
     for n, colour in enumerate(["red", "red", "blue"]):
         files.append((f"S{n} é", tmp_path / f"{n}.pdf"))
-        files[-1][1].write_bytes(pdf.page(paper(id=f"S{n}", logo=logo(colour)), "paper"))
+        files[-1][1].write_bytes(pdf_page(paper(id=f"S{n}", logo=logo(colour)), "paper"))
     merge(files, whole := tmp_path / "all.pdf")
     sheets = text(whole.read_bytes()).split("\f")[:-1]
     assert [re.findall(r"S\d", sheet)[:1] for sheet in sheets] == [["S0"], [], ["S1"], [], ["S2"]]
@@ -243,8 +243,8 @@ def test_merged_papers_start_on_fresh_sheets_and_share_their_fonts(tmp_path):
 def test_html_fits_a_phone_and_prints_each_student_from_a_new_page(tmp_path):
     long = Line("S", ("= " + " + ".join(["(-1234.5)^2"] * 12), "= 7"))
     (notes := tmp_path / "notes.html").write_text(html.page(handout(long, SUMS), "handout"))
-    pages = (html.page(paper(NAMES[n], f"S{n}"), "paper") for n in range(2))
-    (both := tmp_path / "papers.html").write_text("".join(html.combined(pages, "Papers")))
+    pages = (html.page(paper(NAMES[n], f"S{n}"), "paper").encode() for n in range(2))
+    (both := tmp_path / "papers.html").write_bytes(b"".join(html.combined(pages, "Papers")))
     with chromium() as browser:
         with visit(browser, notes, PHONE) as page:
             assert overflow(page) <= 0
@@ -261,7 +261,7 @@ def test_html_fits_a_phone_and_prints_each_student_from_a_new_page(tmp_path):
 def test_a_table_takes_the_room_that_is_left_and_never_runs_into_the_margin():
     lowest = []
     for lines in range(30, 42):
-        page = pdf.page(
+        page = pdf_page(
             handout(*[Paragraph("Text.")] * lines, Line("a", ("= 1",)), SUMS), "handout"
         )
         lowest.append(max(word.top for word in words(page) if "1.85" in word.text))

@@ -15,7 +15,7 @@ from fitsheet.typeset import check
 from fitsheet.typeset.mathml import mathml
 from fitsheet.typeset.ruler import MARKER
 from fitsheet.writers import pdf, runs
-from printing import handout, paper, picture, text, words
+from printing import handout, paper, pdf_page, picture, text, words
 from readback import source, value_of
 
 STATISTICS = [
@@ -29,7 +29,7 @@ STATISTICS = [
 
 
 def printed(*blocks):
-    return pdf.page(handout(*blocks), "handout")
+    return pdf_page(handout(*blocks), "handout")
 
 
 def test_what_statistics_needs_is_set_with_a_glyph_for_everything(caplog):
@@ -134,7 +134,7 @@ def test_a_formula_looks_the_same_in_any_style_and_beside_any_script(line):
 
 
 def test_pdfium_which_chrome_uses_draws_a_page_as_poppler_does():
-    page = pdf.page(paper(), "key")
+    page = pdf_page(paper(), "key")
     ours = picture(page)
     theirs = pypdfium2.PdfDocument(page)[0].render(scale=2).to_pil().convert("L").resize(ours.size)
     blurred = (image.filter(ImageFilter.BoxBlur(4)) for image in (ours, theirs))
@@ -143,13 +143,13 @@ def test_pdfium_which_chrome_uses_draws_a_page_as_poppler_does():
 
 @pytest.mark.parametrize("css", ["html { font-family: monospace }", "p { opacity: 0.8 }"])
 def test_a_formula_survives_a_teachers_stylesheet(css):
-    assert "x = 4.5" in text(pdf.page(handout(Display("x = 4.5")), "handout", {"custom.css": css}))
+    assert "x = 4.5" in text(pdf_page(handout(Display("x = 4.5")), "handout", {"custom.css": css}))
 
 
 def test_a_stylesheet_that_would_lose_a_formula_is_refused():
     narrow = {"custom.css": "p { width: 1em; word-break: break-all }"}
     with pytest.raises(InputError, match="word-break"):
-        pdf.page(handout(Display("x = 4.5")), "handout", narrow)
+        pdf_page(handout(Display("x = 4.5")), "handout", narrow)
 
 
 @pytest.mark.parametrize(
@@ -170,11 +170,11 @@ def test_the_digits_of_the_marker_mean_nothing_elsewhere(content):
 def test_only_a_teachers_stylesheet_may_leave_a_formula_out(monkeypatch):
     notes = handout(Paragraph("$x = 4.5$"), Display("x = 4.5"))
     hidden = {"custom.css": ".display { display: none }"}
-    assert text(pdf.page(notes, "handout", hidden)).count("4.5") == 1
+    assert text(pdf_page(notes, "handout", hidden)).count("4.5") == 1
     ours = pdf.source
     monkeypatch.setattr(pdf, "source", lambda name, _: ours(name, hidden))
     with pytest.raises(FitsheetError, match="would be missing"):
-        pdf.page(notes, "handout")
+        pdf_page(notes, "handout")
 
 
 def test_thousands_of_formulas_each_keep_their_place():

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from operator import call
 from typing import Any, TypeVar
 
 from fitsheet.errors import FitsheetError
@@ -33,31 +34,46 @@ def spread(
     progress: str = "",
     least: int = 2,
     warm_up: int = 1,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[Result]:
     """`task` of each item, in order. A worker is started only for `least` items or more.
 
     The first `warm_up` are done here, so that forked workers inherit imports and caches.
+    `meanwhile` is done here too, once they are at work.
     """
     # Windows can wait on no more than 61 processes.
     workers = min(jobs or cores(), (len(items) - warm_up) // least, 61)
-    results = _results(task, items, workers, warm_up)
+    results = _results(task, items, workers * (workers > 1), warm_up, meanwhile)
     return _with_bar(results, len(items), progress) if progress else results
 
 
+def beside(task: Callable[[], Result], meanwhile: Callable[[], object]) -> Result:
+    """The result of a short `task`, done by a worker while `meanwhile` is done here."""
+    [result] = _results(call, [task], 1, 0, meanwhile)
+    return result
+
+
 def _results(
-    task: Callable[[Item], Result], items: Sequence[Item], jobs: int, warm_up: int
+    task: Callable[[Item], Result],
+    items: Sequence[Item],
+    workers: int,
+    warm_up: int,
+    meanwhile: Callable[[], object],
 ) -> Iterator[Result]:
-    if jobs < 2:
+    if not workers:
+        meanwhile()
         yield from map(task, items)
         return
-    yield from map(task, items[:warm_up])
+    first = list(map(task, items[:warm_up]))
     method = "fork" if sys.platform == "linux" else "spawn"
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (task,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start, (task,))
     try:
         with _uninterrupted():
             results = pool.map(
-                _run, items[warm_up:], chunksize=min(1 + len(items) // (jobs * 40), 20)
+                _run, items[warm_up:], chunksize=min(1 + len(items) // (workers * 40), 20)
             )
+        meanwhile()
+        yield from first
         yield from results
     except BrokenProcessPool:
         raise FitsheetError(

@@ -1,7 +1,7 @@
 """Start a quiz, and give students papers that are unlike any other in it."""
 
 import secrets
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -63,11 +63,16 @@ def _needed(bank: Bank, layout: Layout) -> Bank:
 
 
 def issue(
-    papers: Papers, wanted: Sequence[tuple[Student, int]], jobs: int | None, progress: bool = False
+    papers: Papers,
+    wanted: Sequence[tuple[Student, int]],
+    jobs: int | None,
+    progress: bool = False,
+    trial: Callable[[Sitting], object] = lambda sitting: None,
 ) -> list[Sitting]:
     """A paper for each (student, sitting). No two share a long question's data or its answers.
 
     A clash is settled in the order of the ids, so the order of a roster changes nothing.
+    `trial` is given the first paper while the others are being drawn.
     """
     manifest = papers.manifest
     existing = manifest.sittings
@@ -82,6 +87,8 @@ def issue(
         distinct = tuple(_distinct(papers, q, student, number, seen, issued) for q in questions)
         file = files[names[student.id, number]]
         issued[student.id] = Sitting(student.id, student.name, file, number, distinct)
+        if len(issued) == 1:
+            trial(issued[student.id])
     return [issued[student.id] for student, _ in wanted]
 
 

@@ -106,6 +106,10 @@ class Papers:
                     yield label
 
 
+def printed_answers(sitting: Sitting) -> tuple[str, ...]:
+    return tuple(answer.printed for question in sitting.questions for answer in question.answers)
+
+
 def _written(value: Value) -> str | tuple[str, ...]:
     if isinstance(value, tuple):
         return tuple(plain(approximate(number)) for number in value)

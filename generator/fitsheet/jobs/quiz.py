@@ -1,18 +1,20 @@
 """`fitsheet quiz`: a paper and a key for each student, now or later."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Method, Notation, Numbers
 from fitsheet.errors import InputError, some
 from fitsheet.exam.pattern import own_bank
-from fitsheet.issued import folder as files
 from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes
-from fitsheet.issued.issue import fresh_seed, numbered, start
-from fitsheet.issued.manifest import NAME, Sitting, manifest_path, read_manifest
+from fitsheet.issued.folder import claimed, is_unfinished, record
+from fitsheet.issued.issue import fresh_seed, issue, numbered, start
+from fitsheet.issued.manifest import NAME, Manifest, Sitting, manifest_path, read_manifest
+from fitsheet.issued.pages import Drafts, complete, page_path, reprinted, try_pages
 from fitsheet.issued.papers import Papers
 from fitsheet.issued.sources import digests, edits_ignored
 from fitsheet.jobs.library import (
@@ -25,9 +27,11 @@ from fitsheet.jobs.library import (
     own_templates,
 )
 from fitsheet.paper import Student
+from fitsheet.parallel import beside, cores
 from fitsheet.readers.limits import MAX_STUDENTS
-from fitsheet.saving import save
-from fitsheet.writers.formats import require_format
+from fitsheet.writers.formats import is_ready, require_format
+
+_SMALL_CLASS = 30
 
 
 class QuizResult(Struct, frozen=True):
@@ -46,6 +50,16 @@ class QuizResult(Struct, frozen=True):
     pages: int
     files: tuple[Path, ...]
     notes: tuple[str, ...]
+
+
+class _Source(NamedTuple):
+    """What a new quiz is made from."""
+
+    exam: str | Path
+    seed: str
+    settings: dict[str, str]
+    bank: Location | None
+    templates: Location | None
 
 
 def quiz(
@@ -84,34 +98,33 @@ def quiz(
     enrolled, notes = _class_list(students, roster, id_column, name_column, sheet)
     format = format or _format_so_far(out)
     one_of("format", format, ("pdf", "html", "none"))
-    require_format(format)
     if reprint or resit:
         if not out:
             raise InputError("Name the quiz folder with --out to reprint a paper or give a resit.")
         manifest_path(Path(out))
     if reprint and format == "none":
         raise InputError("A reprint needs --format pdf or html.")
-    with files.claimed(Path(out) if out else None) as folder:
+    with claimed(Path(out) if out else None) as folder:
+        before: Manifest | None = None
+        drafts: Drafts = {}
         if (folder / NAME).exists():
+            require_format(format)
             before = read_manifest(folder)
             refuse_changes(before, folder, name if exam else None, seed, settings, students)
             papers, new = extended(before, enrolled, resit, reprint, folder, jobs, progress)
-            is_idle = not (new or reprint or files.is_unfinished(folder))
+            is_idle = not (new or reprint or is_unfinished(folder))
             notes += edits_ignored(before, digests(name, bank, templates), folder, is_idle)
         else:
-            with opened(bank or own_bank(name)) as library:
-                before = start(library, name, fresh_seed(seed), settings, own_templates(templates))
-                before = structs.replace(before, sources=digests(name, bank, templates))
-                enrolled = enrolled or numbered(1)
-                papers, new = extended(before, enrolled, (), (), folder, jobs, progress)
-                files.try_pages(papers, new[0], format)
+            source = _Source(name, fresh_seed(seed), settings, bank, templates)
+            papers, drafts = _begun(source, enrolled or numbered(1), folder, format, jobs, progress)
+            new = list(papers.manifest.students)
         manifest = papers.manifest
         notes += kept_as_issued(manifest, enrolled)
         again = [find(manifest, id) for id in reprint]
         if manifest is not before:
-            files.record(folder, manifest, {s.id: s.sitting for s in new if s.sitting > 1})
-        done, written = files.complete(papers, folder, format, jobs, progress)
-        written += _reprint(papers, folder, again, format)
+            record(folder, manifest, {s.id: s.sitting for s in new if s.sitting > 1})
+        done, written = complete(papers, folder, format, drafts, jobs, progress)
+        written += [path for s in again for path in reprinted(papers, s, folder, format)]
     if format == "pdf":
         notes += _unprintable(new)
     return QuizResult(
@@ -119,11 +132,53 @@ def quiz(
         manifest.exam.name,
         tuple(Student(s.id, s.name) for s in manifest.students),
         tuple(Student(s.id, s.name) for s in new),
-        tuple(files.page_path(folder, s, "paper", format) for s in new if format != "none"),
+        tuple(page_path(folder, s, "paper", format) for s in new if format != "none"),
         len(done),
         (*written, *[folder / NAME] * (manifest is not before)),
         tuple(notes),
     )
+
+
+def _begun(
+    source: _Source,
+    enrolled: Sequence[Student],
+    folder: Path,
+    format: str,
+    jobs: int | None,
+    progress: bool,
+) -> tuple[Papers, Drafts]:
+    """A new quiz. Loading WeasyPrint takes as long as drawing a small class, so they overlap."""
+    draw = partial(_drawn, source, enrolled, folder, format)
+    load = partial(require_format, format)
+    if is_ready(format) or len(enrolled) > _SMALL_CLASS or (jobs or cores()) == 1:
+        return draw(jobs, progress, load)
+    return beside(partial(draw, 1, False, None), load)
+
+
+def _drawn(
+    source: _Source,
+    enrolled: Sequence[Student],
+    folder: Path,
+    format: str,
+    jobs: int | None,
+    progress: bool,
+    meanwhile: Callable[[], None] | None,
+) -> tuple[Papers, Drafts]:
+    exam, seed, settings, bank, templates = source
+    drafts: Drafts = {}
+
+    def trial(sitting: Sitting) -> None:
+        if meanwhile:
+            meanwhile()
+        drafts.update(try_pages(papers, sitting, folder, format))
+
+    with opened(bank or own_bank(exam)) as library:
+        papers = Papers(start(library, exam, seed, settings, own_templates(templates)))
+        sittings = issue(papers, [(student, 1) for student in enrolled], jobs, progress, trial)
+    papers.manifest = structs.replace(
+        papers.manifest, students=tuple(sittings), sources=digests(exam, bank, templates)
+    )
+    return papers, drafts
 
 
 def _class_list(
@@ -150,14 +205,6 @@ def _class_list(
 def _format_so_far(out: Location | None) -> Literal["pdf", "html"]:
     suffixes = {path.suffix for path in Path(out).glob("papers/*")} if out else set()
     return "html" if ".html" in suffixes and ".pdf" not in suffixes else "pdf"
-
-
-def _reprint(papers: Papers, folder: Path, sittings: list[Sitting], format: str) -> list[Path]:
-    return [
-        save(folder / "reprints" / f"{sitting.file}-{kind}.{format}", content)
-        for sitting in sittings
-        for kind, content in files.pages(papers, sitting, format).items()
-    ]
 
 
 def _unprintable(sittings: Sequence[Sitting]) -> list[str]:

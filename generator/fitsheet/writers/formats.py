@@ -1,11 +1,20 @@
 """A document as the bytes of either format. WeasyPrint is imported only for PDF."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from fitsheet.paper import Handout
 from fitsheet.saving import save
+
+# A filled template, which gives the file's bytes when called. It may be sent to another process.
+Draft: TypeAlias = Callable[[], bytes]
+
+
+def is_ready(format: str) -> bool:
+    return format != "pdf" or "weasyprint" in sys.modules
 
 
 def require_format(format: str) -> None:
@@ -16,14 +25,18 @@ def require_format(format: str) -> None:
         press.loaded()
 
 
-def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
+def drafted(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> Draft:
     if format == "pdf":
         from fitsheet.writers import pdf
 
-        return pdf.page(document, kind, templates)
+        return pdf.draft(document, kind, templates)
     from fitsheet.writers import html
 
-    return html.page(document, kind, templates).encode()
+    return partial(bytes, html.page(document, kind, templates).encode())
+
+
+def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
+    return drafted(document, kind, format, templates)()
 
 
 def save_handout(handout: Handout, target: Path, templates: Mapping[str, str]) -> Path:

@@ -15,7 +15,8 @@ SCREEN = Medium("screen", mathml, plots.svg)
 
 _IN_MATHS_FONT = {*ROLES, *ACCENTS, *"ˆ˜˙‾"}
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
-_MORE_FONTS = re.compile('<style class="fonts">.*?</style>', re.S)
+_MORE_FONTS = re.compile(b'<style class="fonts">.*?</style>', re.S)
+_TITLE = re.compile(b"(?<=<title>).*?(?=</title>)", re.S)
 _STYLESHEET = "<!-- stylesheet -->"
 
 
@@ -40,26 +41,26 @@ def _stylesheet(*sheets: str) -> Markup:
     return Markup(faces + "".join(sheets).replace("</", "<\\/"))
 
 
-def combined(pages: Iterable[str], title: str) -> Iterator[str]:
+def combined(pages: Iterable[bytes], title: str) -> Iterator[bytes]:
     """The pieces of one file for printing, from pages of one kind. Each starts on a new sheet.
 
     Only one page is held at a time, so a whole class can be read from disk and written back.
     """
-    seen: set[str] = set()
+    seen: set[bytes] = set()
     for number, html in enumerate(pages):
-        head, _, rest = html.partition("</head>")
+        head, _, rest = html.partition(b"</head>")
         more = [style for style in _MORE_FONTS.findall(head) if style not in seen]
         seen.update(more)
         if number:
             yield from more
         else:
-            yield re.sub("(?s)(?<=<title>).*?(?=</title>)", lambda _: escape(title), head, count=1)
-            yield "</head>\n<body>"
+            yield _TITLE.sub(lambda _: escape(title).encode(), head, count=1)
+            yield b"</head>\n<body>"
         # A browser counts pages through the whole file, so each paper shows only whose it is.
-        whose = re.search("@top-left { content: .*?}", head)
-        margins = f'{whose[0] if whose else ""} @top-right {{ content: "" }}'
-        yield f"<style>@page s{number} {{ {margins} }}</style>"
-        yield f'<div class="sheet" style="page: s{number}">'
-        yield rest.partition("<body")[2].partition(">")[2].rpartition("</body>")[0]
-        yield "</div>\n"
-    yield "</body>\n</html>\n"
+        whose = re.search(b"@top-left { content: .*?}", head)
+        margins = b'%b @top-right { content: "" }' % (whose[0] if whose else b"")
+        yield b"<style>@page s%d { %b }</style>" % (number, margins)
+        yield b'<div class="sheet" style="page: s%d">' % number
+        yield rest.partition(b"<body")[2].partition(b">")[2].rpartition(b"</body>")[0]
+        yield b"</div>\n"
+    yield b"</body>\n</html>\n"

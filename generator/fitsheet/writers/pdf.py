@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from functools import cache, partial
 
 from markupsafe import escape
@@ -24,8 +25,9 @@ _TALL_LINE = re.compile(
 _TALL = "".join(f".tall{fifths}{{line-height:{fifths / 5}}}" for fifths in HEIGHTS)
 
 
-def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
-    """A document through the template `kind`, such as "paper", "key", "handout" or "pack".
+def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Callable[[], bytes]:
+    """A document through the template `kind`, such as "paper", "key", "handout" or "pack",
+    ready for WeasyPrint to print.
 
     Letters that no font has are left as a line to write on.
     """
@@ -41,17 +43,16 @@ def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
     css = _TALL + "".join(source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
+    finisher = partial(finish, placed, margins, bool(templates))
+    return partial(with_headroom, partial(_printed, html, css, names, finisher))
 
-    def printed() -> bytes:
-        pages = press.parsed(html).render(
-            press.configuration(names), stylesheets=[press.stylesheet(css)]
-        )
-        pages.fonts = UsedFonts()
-        finisher = partial(finish, placed, margins, bool(templates))
-        data: bytes = pages.write_pdf(finisher=finisher, pdf_tags=True)
-        return data
 
-    return with_headroom(printed)
+def _printed(html: str, css: str, further: tuple[str, ...], finisher: Callable[..., None]) -> bytes:
+    configuration = press.configuration(further)
+    pages = press.parsed(html).render(configuration, stylesheets=[press.stylesheet(css)])
+    pages.fonts = UsedFonts()
+    data: bytes = pages.write_pdf(finisher=finisher, pdf_tags=True)
+    return data
 
 
 def unprintable(text: str) -> bool:

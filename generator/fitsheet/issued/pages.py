@@ -1,0 +1,154 @@
+"""The pages of a quiz folder. A paper or key that exists is never written again."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import TypeAlias
+
+from fitsheet.issued.folder import is_unfinished, mark_finished
+from fitsheet.issued.manifest import Manifest, Sitting
+from fitsheet.issued.papers import Papers, printed_answers
+from fitsheet.issued.sheets import complete_sheets
+from fitsheet.paper import MarkersPack, Student
+from fitsheet.parallel import spread
+from fitsheet.saving import replacing, save
+from fitsheet.writers.formats import Draft, drafted, rendered
+
+KINDS = {"paper": "papers", "key": "keys"}
+_PACK = "markers-pack"
+_WORTH_JOINING_APART = 20
+_SPECIMEN = Student("Specimen", "")
+
+# Whose pages to write, and which kinds. The marker's pack is nobody's.
+_Task: TypeAlias = tuple[Sitting | None, list[str]]
+Drafts: TypeAlias = dict[Path, Draft]
+
+
+def page_path(folder: Path, sitting: Sitting, kind: str, format: str) -> Path:
+    return folder / KINDS[kind] / f"{sitting.file}.{format}"
+
+
+def try_pages(papers: Papers, sitting: Sitting, folder: Path, format: str) -> Drafts:
+    """Fail now, before anything is written, on a faulty text or template."""
+    paper, templates = papers.paper(sitting), papers.manifest.templates
+    if templates:
+        pack = _markers_pack(papers, [sitting])
+        for kind, document in {"paper": paper, "key": paper, "pack": pack}.items():
+            rendered(document, kind, "pdf" if format == "pdf" else "html", templates)
+    return {
+        page_path(folder, sitting, kind, format): drafted(paper, kind, format, templates)
+        for kind in KINDS
+        if format != "none"
+    }
+
+
+def reprinted(papers: Papers, sitting: Sitting, folder: Path, format: str) -> list[Path]:
+    paper, templates = papers.paper(sitting), papers.manifest.templates
+    made = {kind: rendered(paper, kind, format, templates) for kind in KINDS}
+    return [save(folder / "reprints" / f"{sitting.file}-{k}.{format}", made[k]) for k in KINDS]
+
+
+def complete(
+    papers: Papers, folder: Path, format: str, drafts: Drafts, jobs: int | None, progress: bool
+) -> tuple[set[str], list[Path]]:
+    """Write what the folder lacks. Returns the stems of those pages, and the other files."""
+    # Pages made earlier in the other format are kept up to date too.
+    formats = [f for f in ("pdf", "html") if f == format or (folder / f"papers.{f}").exists()]
+    sheets = cache(partial(complete_sheets, papers, folder, bool(formats)))
+    done: set[str] = set()
+    files = []
+    for each in formats:
+        stems, written = _complete_pages(papers, folder, each, drafts, jobs, progress, sheets)
+        done |= stems
+        files += written
+    files += sheets()
+    mark_finished(folder)
+    return done, files
+
+
+def _complete_pages(
+    papers: Papers,
+    folder: Path,
+    format: str,
+    drafts: Drafts,
+    jobs: int | None,
+    progress: bool,
+    sheets: Callable[[], object],
+) -> tuple[set[str], list[Path]]:
+    """The same for one format: the students' pages, then the files that hold them all."""
+    manifest, stale = papers.manifest, is_unfinished(folder)
+    lacking: list[_Task] = [
+        (sitting, kinds)
+        for sitting in manifest.sittings
+        if (kinds := [k for k in KINDS if not page_path(folder, sitting, k, format).exists()])
+    ]
+    done = {sitting.file for sitting, _ in lacking if sitting}
+    if len(lacking) == 1:
+        lacking = [(sitting, [kind]) for sitting, kinds in lacking for kind in kinds]
+    # A lone student's key is all the marker's pack there need be.
+    pack = [_PACK] * (len(manifest.sittings) > 1)
+    names = (folder / f"{name}.{format}" for name in (*KINDS.values(), *pack))
+    due = [path for path in names if stale or not path.exists()]
+    joined = [path for path in due if path.stem != _PACK]
+    tasks = [(None, []), *lacking] if len(due) > len(joined) else lacking
+
+    def meanwhile() -> None:
+        sheets()
+        if joined and format == "pdf":
+            import_module("fitsheet.writers.merge")
+
+    # A PDF is worth a process of its own.
+    least = 1 if format == "pdf" else 8
+    title = "Writing papers and keys" if progress and lacking else ""
+    write = partial(_write_pages, papers, folder, format, drafts)
+    list(spread(write, tasks, jobs, title, least, warm_up=0, meanwhile=meanwhile))
+    few = len(manifest.students) < _WORTH_JOINING_APART or format == "html"
+    list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
+    return done, due
+
+
+def _write_pages(papers: Papers, folder: Path, format: str, drafts: Drafts, task: _Task) -> None:
+    sitting, kinds = task
+    manifest = papers.manifest
+    if not sitting:
+        pack = _markers_pack(papers, manifest.sittings)
+        save(folder / f"{_PACK}.{format}", rendered(pack, "pack", format, manifest.templates))
+        return
+    paper = cache(partial(papers.paper, sitting))
+    for kind in kinds:
+        path = page_path(folder, sitting, kind, format)
+        draft = drafts.get(path) or drafted(paper(), kind, format, manifest.templates)
+        save(path, draft())
+
+
+def _join(manifest: Manifest, target: Path) -> None:
+    """Everybody's paper, or everybody's key, in one file."""
+    kind, format = next(k for k, name in KINDS.items() if name == target.stem), target.suffix[1:]
+    files = [
+        (f"{s.id} {s.name}" if s.name not in ("", s.id) else s.id,
+         page_path(target.parent, s, kind, format))
+        for s in manifest.students
+    ]  # fmt: skip
+    with replacing(target) as draft:
+        if format == "pdf":
+            from fitsheet.writers.merge import merge
+
+            merge(files, draft)
+        else:
+            from fitsheet.writers.html import combined
+
+            texts = (path.read_bytes() for _, path in files)
+            with draft.open("wb") as whole:
+                whole.writelines(combined(texts, f"{manifest.exam.cover.title}: {target.stem}"))
+
+
+def _markers_pack(papers: Papers, sittings: Sequence[Sitting]) -> MarkersPack:
+    questions = tuple(papers.draw(item, _SPECIMEN.id, 0) for item in papers.items.values())
+    specimen = papers.paper(Sitting(_SPECIMEN.id, _SPECIMEN.name, "", 1, questions))
+    resat = {sitting.id for sitting in papers.manifest.earlier}
+    rows = tuple(
+        (Student(s.id + f" (sitting {s.sitting})" * (s.id in resat), s.name), printed_answers(s))
+        for s in sittings
+    )
+    return MarkersPack(specimen, rows)
