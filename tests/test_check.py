@@ -5,7 +5,9 @@ import pytest
 
 import fitsheet
 from fitsheet import InputError
+from fitsheet.bank.load import read_library
 from fitsheet.formula import evaluate
+from fitsheet.resources import QUESTION_BANK
 from running import pdf_text, run, write
 
 QUESTION = """
@@ -41,6 +43,10 @@ def test_the_whole_bank_passes(tmp_path):
     done = run("check", cwd=tmp_path)
     assert "no problem found" in done.stdout
     assert re.search(r"full-question +ok, 24 variants in 24 draws", done.stdout)
+
+
+def test_our_own_files_pass_the_checks_that_a_teachers_do():
+    assert read_library(QUESTION_BANK).bank == read_library().bank
 
 
 def test_the_bank_covers_the_syllabus(tmp_path):

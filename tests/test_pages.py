@@ -22,6 +22,10 @@ NAMES = ["கவிதா", "अनन्या", "రెడ్డి", "مري�
 NO_SUCH_LETTER = "\u0378"
 
 
+def html_page(*page):
+    return html.page(*page).decode()
+
+
 def body(page):
     return parser.fromstring(page).body
 
@@ -49,8 +53,8 @@ def test_a_paper_shows_what_a_student_needs():
 
 def test_no_template_can_put_an_answer_on_a_paper():
     everything = {"paper.html": "{{ document }}", "key.html": "{{ document }}"}
-    assert not re.search("987|9.87|secret", html.page(paper(), "paper", everything))
-    assert "secret" in html.page(paper(), "key", everything)
+    assert not re.search("987|9.87|secret", html_page(paper(), "paper", everything))
+    assert "secret" in html_page(paper(), "key", everything)
 
 
 def test_a_key_opens_with_its_answers_and_shows_codes_and_mistakes():
@@ -142,8 +146,8 @@ def test_names_print_in_fonts_that_come_with_the_install(caplog):
     assert len(page) < 300_000
     assert all(name in text(page) for name in NAMES[-3:])
     assert not any(map(pdf.unprintable, NAMES))
-    assert 'font-family:"Fitsheet Tamil"' in html.page(paper(NAMES[0]), "paper")
-    assert 'font-family:"Fitsheet Tamil"' not in html.page(paper(), "paper")
+    assert 'font-family:"Fitsheet Tamil"' in html_page(paper(NAMES[0]), "paper")
+    assert 'font-family:"Fitsheet Tamil"' not in html_page(paper(), "paper")
 
 
 def test_letters_without_a_font_leave_room_to_write(caplog):
@@ -156,7 +160,7 @@ def test_letters_without_a_font_leave_room_to_write(caplog):
 def test_names_and_ids_stay_text():
     name, id = "<b>A</b> {{ 7*7 }} $x$", '</style>"*1*'
     for kind in "paper", "key":
-        assert name in body(html.page(paper(name, id), kind)).text_content()
+        assert name in body(html_page(paper(name, id), kind)).text_content()
         shown = text(pdf_page(paper(name, id), kind))
         assert name in shown
         assert shown.count(id) == 2
@@ -171,7 +175,7 @@ def test_the_markers_pack_has_each_students_row_under_a_head():
         assert re.search(rf"S{n} +\W*−{n}.75 +A", shown)
     assert len(re.findall("Id +B1.b1 +B1.way +Name", shown)) == 2
     assert names[7] in shown
-    assert names[7] in body(html.page(pack, "pack")).text_content()
+    assert names[7] in body(html_page(pack, "pack")).text_content()
 
 
 def test_a_teachers_files_lie_over_ours():
@@ -183,7 +187,7 @@ def test_a_teachers_files_lie_over_ours():
     assert "REGRESSION" in shown
     assert "Ours" in shown
     assert "glance" not in shown
-    assert own["custom.css"] in html.page(paper(), "key", own)
+    assert own["custom.css"] in html_page(paper(), "key", own)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +202,7 @@ def test_a_teachers_files_lie_over_ours():
 )
 def test_a_mistake_in_a_template_names_its_file_and_line(mistake, reason):
     with pytest.raises(InputError, match=f"key.html, line 2: .*{reason}"):
-        html.page(paper(), "key", {"key.html": f"Fine\n{mistake}"})
+        html_page(paper(), "key", {"key.html": f"Fine\n{mistake}"})
 
 
 def test_a_page_reads_no_file(tmp_path):
@@ -242,8 +246,8 @@ def test_merged_papers_start_on_fresh_sheets_and_share_their_fonts(tmp_path):
 
 def test_html_fits_a_phone_and_prints_each_student_from_a_new_page(tmp_path):
     long = Line("S", ("= " + " + ".join(["(-1234.5)^2"] * 12), "= 7"))
-    (notes := tmp_path / "notes.html").write_text(html.page(handout(long, SUMS), "handout"))
-    pages = (html.page(paper(NAMES[n], f"S{n}"), "paper").encode() for n in range(2))
+    (notes := tmp_path / "notes.html").write_text(html_page(handout(long, SUMS), "handout"))
+    pages = (html.page(paper(NAMES[n], f"S{n}"), "paper") for n in range(2))
     (both := tmp_path / "papers.html").write_bytes(b"".join(html.combined(pages, "Papers")))
     with chromium() as browser:
         with visit(browser, notes, PHONE) as page:

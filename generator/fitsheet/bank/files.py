@@ -56,8 +56,9 @@ def files_in(folder: Path, pattern: str) -> list[Path]:
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and not path.is_dir()
     ]
+    inside = folder.resolve()
     for path in found:
-        if not path.resolve().is_relative_to(folder.resolve()):
+        if not path.resolve().is_relative_to(inside):
             raise InputError(f"{path}: this link leads out of the folder. Copy the file in.")
     return found
 

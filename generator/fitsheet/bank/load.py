@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
+import msgspec
 from msgspec import Struct, structs
 
 from fitsheet.bank.files import convert, files_in, read_toml
@@ -80,7 +81,12 @@ def read_library(folder: Path | None = None) -> Library:
     found: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
     for key, table in tables.items():
         kind, name = key.split(".")
-        found[kind][name] = convert(table, _KINDS[kind], files[key], key)
+        # Only a teacher's files need the slow search for mistakes that can be explained.
+        found[kind][name] = (
+            convert(table, _KINDS[kind], files[key], key)
+            if key in own
+            else msgspec.convert(table, _KINDS[kind], str_keys=True)
+        )
     return Library(Bank(**found), files, exams, frozenset(own))
 
 

@@ -31,6 +31,7 @@ class Quantities:
         self._notation = notation
         self._found: dict[str, Quantity] = dict(bank.quantity)
         self._routes: dict[str, dict[str, tuple[Node, str]]] = {}
+        self._latex: dict[Node, Latex] = {}
 
     def __contains__(self, name: str) -> bool:
         if name not in self._found:
@@ -40,7 +41,7 @@ class Quantities:
         return name in self._found
 
     def __getitem__(self, name: str) -> Quantity:
-        return self._found[name if name in self else self.known(name, "quantity")]
+        return self._found.get(name) or self._found[self.known(name, "quantity")]
 
     def known(self, name: str, key: str) -> str:
         """`name`, once it is seen to be a quantity; `key` is where it was used."""
@@ -56,7 +57,9 @@ class Quantities:
         return (self._notation == "ab" and quantity.symbol_ab) or quantity.symbol
 
     def latex(self, formula: Node) -> Latex:
-        return latex(formula, self.symbol)
+        if formula not in self._latex:
+            self._latex[formula] = latex(formula, self.symbol)
+        return self._latex[formula]
 
     def routes(self, name: str) -> dict[str, tuple[Node, str]]:
         """Each way to the quantity, the main one first: its formula, and the words before it."""

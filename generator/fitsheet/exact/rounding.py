@@ -76,4 +76,4 @@ def places_for(number: Number, places: int, figures: int) -> int:
 def plain(number: Rational) -> str:
     """A decimal where the number is one, otherwise a fraction. `mpq` reads either back."""
     own = decimals(number)
-    return str(number) if own is None else fixed(number, own)
+    return fixed(number, own) if own else str(number)

@@ -67,7 +67,7 @@ def exercise(id: str, bank: Bank, settings: Settings, seed: str, templates: Temp
     )
 
 
-def page(groups: tuple[Group, ...], templates: Templates) -> str:
+def page(groups: tuple[Group, ...], templates: Templates) -> bytes:
     def inline(name: str) -> str:
         # A browser takes the digest after it has changed Windows line ends.
         text = source(f"practice/{name}", templates)

@@ -93,6 +93,7 @@ class Blueprint:
         self.recipes = {name: self._recipe(name) for name in self.question.recipes} or {
             "": Recipe()
         }
+        self._places = dict(self.question.places)
         self.contexts = () if self.is_solution else contexts_for(bank, self.question, self.key)
         self._check_names()
         self._known = frozenset(given or ())
@@ -105,8 +106,9 @@ class Blueprint:
         self._check_marks()
 
     def places(self, name: str) -> int:
-        declared = self.quantities[name].places if name in self.quantities else 2
-        return self.question.places.get(name, declared)
+        if name not in self._places:
+            self._places[name] = self.quantities[name].places if name in self.quantities else 2
+        return self._places[name]
 
     def _recipe(self, name: str) -> Recipe:
         if name not in self.bank.data:

@@ -109,14 +109,17 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().getattr(obj, attribute)
 
     def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Nor can a macro. Most blocks read the same for a whole class, and are shown once."""
-        if type(obj) is Macro and obj.name == "show" and not kwargs and _are_blocks(args):
+        """Nor can a macro. Most blocks and answer boxes are the same for a whole class."""
+        # Jinja2 passes the variables of a loop or block along, for callables that ask for them.
+        if type(obj) is not Macro or not kwargs.keys() <= {"_loop_vars", "_block_vars"}:
+            return super().call(context, obj, *args, **kwargs)
+        if obj.name in ("show", "box") and len(args) == 1 and _is_frozen(args[0]):
             return once(obj, *args)
-        return super().call(context, obj, *args, **kwargs)
+        return obj(context.eval_ctx, *args)
 
 
-def _are_blocks(args: tuple[Any, ...]) -> bool:
-    return len(args) == 1 and type(args[0]) is tuple and all(isinstance(b, Struct) for b in args[0])
+def _is_frozen(value: Any) -> bool:
+    return all(isinstance(item, Struct) for item in (value if type(value) is tuple else (value,)))
 
 
 @lru_cache(maxsize=512)

@@ -32,7 +32,7 @@ def drafted(document: Any, kind: str, format: str, templates: Mapping[str, str])
         return pdf.draft(document, kind, templates)
     from fitsheet.writers import html
 
-    return partial(bytes, html.page(document, kind, templates).encode())
+    return partial(bytes, html.page(document, kind, templates))
 
 
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import escape
 
 from fitsheet.typeset.mathml import mathml
 from fitsheet.typeset.symbols import ACCENTS, ROLES
@@ -17,28 +17,26 @@ _IN_MATHS_FONT = {*ROLES, *ACCENTS, *"ˆ˜˙‾"}
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _MORE_FONTS = re.compile(b'<style class="fonts">.*?</style>', re.S)
 _TITLE = re.compile(b"(?<=<title>).*?(?=</title>)", re.S)
-_STYLESHEET = "<!-- stylesheet -->"
+_STYLESHEET = b"<!-- stylesheet -->"
 
 
-def page(document: object, kind: str, templates: Templates = BUILT_IN) -> str:
+def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     """A document through the template `kind`, such as "paper", "key", "handout" or "pack"."""
     html = render(f"{kind}.html", SCREEN, templates, **documents.context(document, kind))
     names, _ = fonts.further(set(_BEYOND_ASCII.findall(html)) - _IN_MATHS_FONT)
     more = "".join(
         f'<style class="fonts">{fonts.faces([n], fonts.data_uri)}</style>' for n in names
     )
-    return html.replace(_STYLESHEET, f"<style>{stylesheet(templates)}</style>{more}", 1)
-
-
-def stylesheet(templates: Templates = BUILT_IN) -> Markup:
-    """The CSS of a page on a screen, with its fonts inside it."""
-    return _stylesheet(*(source(f"{name}.css", templates) for name in ("page", "screen", "custom")))
+    style = _style(*(source(f"{name}.css", templates) for name in ("page", "screen", "custom")))
+    return html.encode().replace(_STYLESHEET, style + more.encode(), 1)
 
 
 @lru_cache(maxsize=4)
-def _stylesheet(*sheets: str) -> Markup:
+def _style(*sheets: str) -> bytes:
+    """The CSS of a page on a screen, with its fonts inside it."""
     faces = fonts.faces(("screen", "bold", "italic", "maths"), fonts.data_uri)
-    return Markup(faces + "".join(sheets).replace("</", "<\\/"))
+    css = "".join(sheets).replace("</", "<\\/")
+    return f"<style>{faces}{css}</style>".encode()
 
 
 def combined(pages: Iterable[bytes], title: str) -> Iterator[bytes]:
