@@ -6,17 +6,19 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from operator import call
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from fitsheet.errors import FitsheetError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+# Closing it stops the workers.
+Results: TypeAlias = Generator[Result, None, None]
 
 _task: Callable[[Any], Any]
 
@@ -35,7 +37,7 @@ def spread(
     least: int = 2,
     warm_up: int = 1,
     meanwhile: Callable[[], object] = lambda: None,
-) -> Iterator[Result]:
+) -> Results[Result]:
     """`task` of each item, in order. A worker is started only for `least` items or more.
 
     The first `warm_up` are done here, so that forked workers inherit imports and caches.
@@ -59,7 +61,7 @@ def _results(
     workers: int,
     warm_up: int,
     meanwhile: Callable[[], object],
-) -> Iterator[Result]:
+) -> Results[Result]:
     if not workers:
         meanwhile()
         yield from map(task, items)
@@ -117,10 +119,11 @@ def _run(item: Any) -> Any:
     return _task(item)
 
 
-def _with_bar(results: Iterable[Result], total: int, title: str) -> Iterator[Result]:
+def _with_bar(results: Results[Result], total: int, title: str) -> Results[Result]:
     from tqdm import tqdm
 
     # The bar's monitor is a thread, and a process with threads cannot be forked safely.
     tqdm.monitor_interval = 0
     layout = "{desc} {bar} {n_fmt}/{total_fmt}, {remaining} left"
-    yield from tqdm(results, title, total, leave=False, bar_format=layout)
+    with closing(results):
+        yield from tqdm(results, title, total, leave=False, bar_format=layout)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from fitsheet.errors import InputError
 
@@ -12,29 +13,54 @@ OUTPUT = Path("output")
 UNFINISHED = ".unfinished"
 
 
+class Staged(NamedTuple):
+    """A whole file under a temporary name. One process may write it and another publish it."""
+
+    draft: Path
+    target: Path
+
+    def publish(self) -> Path:
+        """Give it its name, once it is safely on the disk."""
+        with _or_removed(self):
+            with self.draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            return self.draft.replace(self.target)
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A temporary path beside `target`, which takes its name once it is safely on the disk."""
-    make_folder(target.parent)
-    if target.is_dir():
-        raise InputError(f"{target}: this is a folder, and a file is to be written here.")
-    draft = target.with_name(f".{target.name}.{os.getpid()}{UNFINISHED}")
-    try:
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
-    except OSError as error:
-        error.filename = str(target)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
+    """A temporary path beside `target`, which then takes its place."""
+    with _or_removed(staged := _beside(target)):
+        yield staged.draft
+    staged.publish()
+
+
+def stage(target: Path, content: bytes | str) -> Staged:
+    with _or_removed(staged := _beside(target)):
+        staged.draft.write_bytes(content.encode() if isinstance(content, str) else content)
+    return staged
 
 
 def save(target: Path, content: bytes | str) -> Path:
-    with replacing(target) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-    return target
+    return stage(target, content).publish()
+
+
+def _beside(target: Path) -> Staged:
+    make_folder(target.parent)
+    if target.is_dir():
+        raise InputError(f"{target}: this is a folder, and a file is to be written here.")
+    return Staged(target.with_name(f".{target.name}.{os.getpid()}{UNFINISHED}"), target)
+
+
+@contextmanager
+def _or_removed(staged: Staged) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, OSError):
+            error.filename = str(staged.target)
+        staged.draft.unlink(missing_ok=True)
+        raise
 
 
 def make_folder(folder: Path) -> None:

@@ -214,7 +214,10 @@ def usage(source: str) -> Usage:
 
 @lru_cache(maxsize=4096)
 def _template(source: str) -> Template:
-    return _JINJA.from_string(_tree(source))
+    template = _JINJA.from_string(_tree(source))
+    # There are none, and Jinja2's chain of empty mappings would be copied for every text.
+    template.globals = {}
+    return template
 
 
 def fill(source: str, scope: Mapping[str, object]) -> Markup:

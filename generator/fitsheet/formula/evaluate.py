@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import repeat
 from math import inf
-from time import process_time
+from time import monotonic, process_time
 from typing import Any
 
 from fitsheet.errors import suggestion
@@ -31,14 +31,15 @@ _COMPARISONS: dict[str, Function] = {
 }  # fmt: skip
 
 
-_DEADLINE: ContextVar[float] = ContextVar("deadline", default=inf)
+# By the clock on the wall, which is far quicker to read and never behind, then by the processor's.
+_DEADLINE: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 MOST_SECONDS = 10
 
 
 @contextmanager
 def time_limit() -> Iterator[None]:
     """Stop formulas that together take far more processor time than any honest question."""
-    token = _DEADLINE.set(process_time() + MOST_SECONDS)
+    token = _DEADLINE.set((monotonic() + MOST_SECONDS, process_time() + MOST_SECONDS))
     try:
         yield
     finally:
@@ -46,7 +47,8 @@ def time_limit() -> Iterator[None]:
 
 
 def _check_time() -> None:
-    if (deadline := _DEADLINE.get()) < inf and process_time() > deadline:
+    wall, processor = _DEADLINE.get()
+    if monotonic() > wall and process_time() > processor:
         raise FormulaError(
             f"the question's formulas took over {MOST_SECONDS} seconds. Use fewer or shorter "
             "columns, or conditions that are met more often."
@@ -110,21 +112,24 @@ def _value(node: Node, values: Mapping[str, Value], functions: Mapping[str, Func
         result = _apply(
             _ARITHMETIC[kind], _value(left, values, functions), _value(right, values, functions)
         )
-        # Asking the time is slow, and a formula of one operation cannot run away.
+        # A formula of one operation cannot run away.
         if left.args or right.args:
             _check_time()
         return result
-    args = (_value(arg, values, functions) for arg in node.args)
     if kind == "call":
         if node.text not in functions:
             raise FormulaError(
                 f'"{node.text}" is not a function here. {suggestion(node.text, functions)}'
             )
         _check_time()
-        return functions[node.text](*args)
+        return functions[node.text](*[_value(arg, values, functions) for arg in node.args])
     if kind in _COMPARISONS:
-        truth = _apply(_COMPARISONS[kind], *args)
+        left, right = node.args
+        truth = _apply(
+            _COMPARISONS[kind], _value(left, values, functions), _value(right, values, functions)
+        )
         return all(truth) if isinstance(truth, tuple) else truth
+    args = (_value(arg, values, functions) for arg in node.args)
     if kind == "negate":
         return _apply(operator.mul, next(args), Rational(-1))
     if kind == "if":

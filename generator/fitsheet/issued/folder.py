@@ -32,9 +32,12 @@ def claimed(out: Path | None) -> Iterator[Path]:
                 raise InputError(
                     f"{folder}: this folder has other files and is not a quiz. Choose a new --out."
                 )
-            for draft in (*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*{UNFINISHED}")):
-                draft.unlink()
-            yield folder
+            try:
+                yield folder
+            finally:
+                # Some may be left from a run that was killed.
+                for draft in (*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*{UNFINISHED}")):
+                    draft.unlink()
     except (KeyboardInterrupt, OSError) as stop:
         if is_unfinished(folder) and (folder / NAME).exists():
             stop.add_note(f"To finish this quiz, run the command again with --out {folder}")

@@ -1,8 +1,10 @@
 """The pages of a quiz folder. A paper or key that exists is never written again."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import cache, partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,7 +14,7 @@ from fitsheet.issued.papers import Papers, printed_answers
 from fitsheet.issued.sheets import complete_sheets
 from fitsheet.paper import MarkersPack, Student
 from fitsheet.parallel import spread
-from fitsheet.saving import replacing, save
+from fitsheet.saving import Staged, replacing, save, stage
 from fitsheet.writers.formats import Draft, drafted, rendered
 
 KINDS = {"paper": "papers", "key": "keys"}
@@ -101,25 +103,28 @@ def _complete_pages(
     # A PDF is worth a process of its own.
     least = 1 if format == "pdf" else 8
     title = "Writing papers and keys" if progress and lacking else ""
-    write = partial(_write_pages, papers, folder, format, drafts)
-    list(spread(write, tasks, jobs, title, least, warm_up=0, meanwhile=meanwhile))
-    few = len(manifest.students) < _WORTH_JOINING_APART or format == "html"
+    write = partial(_staged, papers, folder, format, drafts)
+    # Waiting for the disk is done here, where it holds up no worker.
+    with closing(spread(write, tasks, jobs, title, least, 0, meanwhile)) as results:
+        for staged in chain.from_iterable(results):
+            staged.publish()
+    few = len(manifest.students) < _WORTH_JOINING_APART
     list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
     return done, due
 
 
-def _write_pages(papers: Papers, folder: Path, format: str, drafts: Drafts, task: _Task) -> None:
+def _staged(papers: Papers, folder: Path, format: str, drafts: Drafts, task: _Task) -> list[Staged]:
     sitting, kinds = task
-    manifest = papers.manifest
+    templates = papers.manifest.templates
     if not sitting:
-        pack = _markers_pack(papers, manifest.sittings)
-        save(folder / f"{_PACK}.{format}", rendered(pack, "pack", format, manifest.templates))
-        return
+        pack = rendered(_markers_pack(papers, papers.manifest.sittings), "pack", format, templates)
+        return [stage(folder / f"{_PACK}.{format}", pack)]
     paper = cache(partial(papers.paper, sitting))
-    for kind in kinds:
-        path = page_path(folder, sitting, kind, format)
-        draft = drafts.get(path) or drafted(paper(), kind, format, manifest.templates)
-        save(path, draft())
+    paths = {kind: page_path(folder, sitting, kind, format) for kind in kinds}
+    return [
+        stage(path, (drafts.get(path) or drafted(paper(), kind, format, templates))())
+        for kind, path in paths.items()
+    ]
 
 
 def _join(manifest: Manifest, target: Path) -> None:

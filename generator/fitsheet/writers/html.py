@@ -14,7 +14,7 @@ from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, so
 SCREEN = Medium("screen", mathml, plots.svg)
 
 _IN_MATHS_FONT = {*ROLES, *ACCENTS, *"ˆ˜˙‾"}
-_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
+_ASCII = bytes(range(128))
 _MORE_FONTS = re.compile(b'<style class="fonts">.*?</style>', re.S)
 _TITLE = re.compile(b"(?<=<title>).*?(?=</title>)", re.S)
 _STYLESHEET = b"<!-- stylesheet -->"
@@ -23,12 +23,13 @@ _STYLESHEET = b"<!-- stylesheet -->"
 def page(document: object, kind: str, templates: Templates = BUILT_IN) -> bytes:
     """A document through the template `kind`, such as "paper", "key", "handout" or "pack"."""
     html = render(f"{kind}.html", SCREEN, templates, **documents.context(document, kind))
-    names, _ = fonts.further(set(_BEYOND_ASCII.findall(html)) - _IN_MATHS_FONT)
+    data = html.encode()
+    names, _ = fonts.further(set(data.translate(None, _ASCII).decode()) - _IN_MATHS_FONT)
     more = "".join(
         f'<style class="fonts">{fonts.faces([n], fonts.data_uri)}</style>' for n in names
     )
     style = _style(*(source(f"{name}.css", templates) for name in ("page", "screen", "custom")))
-    return html.encode().replace(_STYLESHEET, style + more.encode(), 1)
+    return data.replace(_STYLESHEET, style + more.encode(), 1)
 
 
 @lru_cache(maxsize=4)
