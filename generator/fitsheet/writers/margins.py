@@ -22,7 +22,8 @@ _TEXT_SIZE, _HEADER_SIZE = 10 * _POINT, 8.5 * _POINT
 _LETTER_INDENT = 2.5 * _TEXT_SIZE
 _BLACK, _RED = b"0 g", b"0.545 0.102 0.102 rg"
 
-_HEADER = re.compile(r'@top-left { content: "(.*?)" }')
+_PAGE = re.compile(r'<style>(@page { size: \w+;) @top-left { content: "(.*?)" } }</style>')
+_HEADER_STYLE = re.compile(r"@top-\w+ {.*?}")
 _CSS_ESCAPE = re.compile(r"\\([0-9a-f]+) ")
 _BEFORE_A_LINE = re.compile(
     r'<(?:p|h3) class="(codes|number|letter(?= marked))(?: marked)?">([A-Za-z0-9 ()\[\]]+)</\w+>'
@@ -39,7 +40,7 @@ class Margins(NamedTuple):
     notes: tuple[tuple[str, str], ...] = ()
 
 
-def lifted(html: str) -> tuple[str, Margins]:
+def lifted(html: str, css: str) -> tuple[str, str, Margins]:
     """Take out the header, if the formulas' font can set it, and the notes that a line follows."""
     notes = []
 
@@ -47,14 +48,15 @@ def lifted(html: str) -> tuple[str, Margins]:
         notes.append((match[1], match[2]))
         return match[3] + run([(len(notes) - 1, 0, NOTE)], 0)
 
-    rule = _HEADER.search(html)
-    header = _CSS_ESCAPE.sub(lambda code: chr(int(code[1], 16)), rule[1] if rule else "")
-    if header and layout.fits(header, _HEADER_WIDTH / _HEADER_SIZE * 1000):
-        html = _HEADER.sub("@top-right { content: none }", html, count=1)
+    rule = _PAGE.search(html)
+    header = _CSS_ESCAPE.sub(lambda code: chr(int(code[1], 16)), rule[2] if rule else "")
+    if rule and header and layout.fits(header, _HEADER_WIDTH / _HEADER_SIZE * 1000):
+        # What is left of the rule is the same for every page, and the stylesheet is parsed once.
+        html, css = html.replace(rule[0], "", 1), _HEADER_STYLE.sub("", css) + rule[1] + "}"
     else:
         header = ""
     html = _BEFORE_A_LINE.sub(lift, html)
-    return html, Margins(header, tuple(notes))
+    return html, css, Margins(header, tuple(notes))
 
 
 def with_notes(content: bytes, margins: Margins, width: float, tags: Tags) -> bytes:

@@ -14,14 +14,10 @@ from fitsheet.writers.embedding import UsedFonts
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
 from fitsheet.writers.finishing import finish
 from fitsheet.writers.headroom import with_headroom
+from fitsheet.writers.lean import fewer_boxes, fewer_tokens
 from fitsheet.writers.margins import Margins, lifted
 from fitsheet.writers.ruled import ruled
 
-# Each of these would be one more box to lay out.
-_BETWEEN_BLOCKS = re.compile(r"(</?(?:p|div|section|h[1-6]|ul|table|tr)\b[^<>]*>)\s+(?=<)")
-_TALL_LINE = re.compile(
-    r'<p class="(line|display|answer)">([^<]*)<span class="(tall\d+)">([^<]*)</span></p>'
-)
 _TALL = "".join(f".tall{fifths}{{line-height:{fifths / 5}}}" for fifths in HEIGHTS)
 
 
@@ -32,9 +28,10 @@ def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Calla
     Letters that no font has are left as a line to write on.
     """
     html = render(f"{kind}.html", PRINT, templates, **documents.context(document, kind))
-    html = _TALL_LINE.sub(r'<p class="\1 \3">\2\4</p>', _BETWEEN_BLOCKS.sub(r"\1", html))
+    html = fewer_boxes(html)
+    css = _TALL + "".join(source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
     # A teacher's files may move or restyle what stands in the margins.
-    html, margins = (html, Margins()) if templates else lifted(html)
+    html, css, margins = (html, css, Margins()) if templates else lifted(html, css)
     html, placed = runs.reserved(html)
     names, foreign = fonts.further(html)
     if names or foreign:
@@ -42,9 +39,8 @@ def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Calla
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
-    css = _TALL + "".join(source(f"{name}.css", templates) for name in ("page", "pdf", "custom"))
     finisher = partial(finish, placed, margins, bool(templates))
-    return partial(with_headroom, partial(_printed, html, css, names, finisher))
+    return partial(with_headroom, partial(_printed, fewer_tokens(html), css, names, finisher))
 
 
 def _printed(html: str, css: str, further: tuple[str, ...], finisher: Callable[..., None]) -> bytes:

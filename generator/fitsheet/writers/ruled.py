@@ -42,7 +42,7 @@ _ROOM = {
     "list": 51_000,
     "roll": 59_000,
 }
-_FORM = 3250, 27_250, 7000, 13_500
+_FORM = 3500, 27_000, 7000, 13_500
 
 
 def ruled(rows: Sequence[Sequence[Rich]], look: Look) -> str:
