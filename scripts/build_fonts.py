@@ -79,10 +79,6 @@ def save(font: TTFont, stem: str, family: str, style: str = "Regular") -> str:
     font["hhea"].descent = font["OS/2"].sTypoDescender = -320
     font["OS/2"].usWinDescent = 320
     font["hhea"].lineGap = font["OS/2"].sTypoLineGap = 0
-    if stem in ("print", "bold", "italic"):
-        # Without names for its glyphs, fontTools makes them up again for every PDF.
-        post = font["post"]
-        post.formatType, post.extraNames, post.mapping = 2.0, [], {}
     font.recalcTimestamp = False
     font.flavor = "woff2"
     # WeasyPrint would undo the transform of the outlines in Python, at each start.
