@@ -140,6 +140,20 @@ def test_another_formula_with_a_properly_rounded_slope_is_right():
     assert verdicts(typed | {"sse": f"{float(shortcut) + 5:.2f}"}, exam(x, y))["sse"] == "wrong"
 
 
+def test_honest_rounding_is_right_even_where_a_slip_gives_the_same_number(tmp_path):
+    slip = """
+    [quantity.sse.slips.rough]
+    formula = "syy - round(sxy / sxx, 3) * sxy"
+    feedback = "A slip."
+    """
+    write(tmp_path / "mine.toml", slip)
+    marker = with_data(exam(), *UNTIDY)
+    manifest = structs.replace(marker.papers.manifest, bank=read_library(tmp_path).bank)
+    # By hand: Syy is 76,250.83 and Sxy 3418.5, so the slope 22.27 gives 120.84, not 119.61.
+    typed = {"b1": 22.27, "sse": 120.84}
+    assert verdicts(typed, Marker(Papers(manifest))) == {"b1": "correct", "sse": "correct"}
+
+
 def test_follow_through_by_another_formula():
     assert verdicts({"b1": 4.5, "sse": 213.2 - 4.5 * 46})["sse"] == "follow-through"
 

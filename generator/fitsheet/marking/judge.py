@@ -152,7 +152,7 @@ class Judge:
         return [read]
 
     def _explained(self, key: IssuedAnswer, read: Typed) -> MarkedAnswer | None:
-        """Follow-through comes before slips: from a slope of the wrong sign, the intercept that
+        """What earns marks comes before slips: from a slope of the wrong sign, the intercept that
         follows is the very number that the slip of adding would give.
         """
         value, ways = read.readings[0], self._ways[key.quantity]
@@ -166,10 +166,6 @@ class Judge:
         if followed and not reason:
             self._carry(key, read, "explained")
             return self._followed(key, followed)
-        slip = None if followed else self._way_to(value, slips, [*held, right], _is_unbarred)
-        # A slip that makes no difference here, such as a lost sign in a square, explains nothing.
-        if slip and not is_right(key, approximate(slip.result)):
-            return self._slipped(key, read, slip)
         rounding = self._way_to(value, sound, [right], lambda own: True)
         # The key's own way from the true values is what the stored band has already judged.
         if rounding and (rounding.own or rounding.way.fresh):
@@ -177,6 +173,10 @@ class Judge:
             why = "It differs from the key only through rounding along the way."
             return self._marked(key, "correct", why=why)
         if not followed:
+            slip = self._way_to(value, slips, [*held, right], _is_unbarred)
+            # A slip that makes no difference here, as a lost sign in a square, explains nothing.
+            if slip and not is_right(key, approximate(slip.result)):
+                return self._slipped(key, read, slip)
             return self._too_rough(key, read)
         # Two honest mistakes bar this answer alone; a trivial value spoils all that follows.
         own = followed.own
