@@ -32,6 +32,16 @@ def escape(text: str) -> Rich:
     return re.sub(r"[$*|\\]", r"\\\g<0>", re.sub(r"\s*\n\s*", " ", text))
 
 
+def capitalised(text: str) -> str:
+    """With a capital first, unless it starts with a symbol, which a capital would make another.
+
+    >>> capitalised("the slope"), capitalised("a farm"), capitalised("t statistic")
+    ('The slope', 'A farm', 't statistic')
+    """
+    is_symbol = re.match(r"(?!a )\w( |$)", text)
+    return text if is_symbol else text[:1].upper() + text[1:]
+
+
 def in_maths(text: str, change: Callable[[Latex], Latex]) -> str:
     """The text with `change` applied to each piece of its maths, inline or displayed."""
     return _DISPLAY.sub(lambda match: change(match[0]) if match[0][0] == "$" else match[0], text)

@@ -10,7 +10,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
-from operator import call
 from typing import Any, TypeAlias, TypeVar
 
 from fitsheet.errors import FitsheetError
@@ -50,8 +49,13 @@ def spread(
 
 
 def beside(task: Callable[[], Result], meanwhile: Callable[[], object]) -> Result:
-    """The result of a short `task`, done by a worker while `meanwhile` is done here."""
-    [result] = _results(call, [task], 1, 0, meanwhile)
+    """The result of a short `task`, done by a worker while `meanwhile` is done here.
+
+    Unless a fork is quick and safe, both are done here.
+    """
+    alone = threading.active_count() == 1 and not multiprocessing.parent_process()
+    workers = int(alone and sys.platform == "linux" and cores() > 1)
+    [result] = _results(lambda _: task(), [None], workers, 0, meanwhile)
     return result
 
 

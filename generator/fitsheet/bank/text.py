@@ -19,7 +19,7 @@ from fitsheet.errors import suggestion
 from fitsheet.exact.irrational import Number, UndefinedError
 from fitsheet.exact.rounding import ends_within, fixed, printed
 from fitsheet.formula.functions import Value
-from fitsheet.markup import escape, in_maths
+from fitsheet.markup import capitalised, escape, in_maths
 from fitsheet.paper import Latex, Rich
 
 LONGEST = 20_000
@@ -114,7 +114,7 @@ FILTERS: dict[str, Callable[..., object]] = {
     "percent": lambda shown: f"{Shown(shown.number * 100, max(shown.places - 2, 0))}%",
     "places": _places,
     "rounded": _rounded,
-    "sentence": lambda text: type(text)(text[:1].upper() + text[1:]),
+    "sentence": lambda text: type(text)(capitalised(text)),
     "signed": _signed,
     "units": _units,
 }

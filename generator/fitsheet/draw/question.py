@@ -1,6 +1,5 @@
 """Data for one question, drawn again until it makes a sound one."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -41,6 +40,7 @@ def draw(
     # Chosen once, so that a layout of options cannot be favoured by the redraws.
     order = rng.getrandbits(32)
     reasons: Counter[str] = Counter()
+    slips: dict[str, tuple[str, ...]] = {}
     for _ in range(MOST_TRIES):
         try:
             data = _data(blueprint, context, case, shared, rng)
@@ -49,8 +49,9 @@ def draw(
             found = answers(working, label, as_choice)
             # With fixed numbers there is no other draw, so a slip that does not show is dropped.
             for flaw in working.flaws:
-                if not (flaw.startswith("the slip") and _is_fixed(blueprint, case)):
-                    raise UnsuitableError(flaw)
+                if not (flaw.slips and _is_fixed(blueprint, case)):
+                    slips[flaw.reason] = flaw.slips
+                    raise UnsuitableError(flaw.reason)
         except UnsuitableError as error:
             reasons[str(error)] += 1
         except UndefinedError as error:
@@ -60,13 +61,13 @@ def draw(
                 rejected.update(reasons)
             return working, found
     reason = reasons.most_common(1)[0][0]
-    slips = re.findall(r'"(\w+)\.', reason) if reason.startswith("the slip") else []
-    fix = "Check its formula" if slips else "Check the ranges, the context's slope and `require`"
+    blamed = [f"quantity.{id.partition('.')[0]}" for id in slips.get(reason, ())]
+    fix = "Check its formula" if blamed else "Check the ranges, the context's slope and `require`"
     raise DeclarationError(
         blueprint.key,
         f'no sound numbers were found in {reasons.total()} tries with the context "{context}", '
         f"mostly because {reason}. {fix}.",
-        (*(f"quantity.{name}" for name in slips), f"context.{context}"),
+        (*blamed, f"context.{context}"),
     )
 
 

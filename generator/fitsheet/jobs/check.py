@@ -15,9 +15,10 @@ from fitsheet.errors import InputError
 from fitsheet.jobs.library import Location, listed, one_of, own_templates
 from fitsheet.paper import Chapter, Handout
 from fitsheet.parallel import spread
+from fitsheet.saving import save
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
-from fitsheet.writers.formats import save_handout
+from fitsheet.writers.formats import rendered
 
 MOST_DRAWS = 10_000
 
@@ -75,7 +76,8 @@ def check(
     sound = [t.id for t in trials if not t.problem and t.id in (questions or own or ids)]
     file = None
     if preview and sound:
-        file = save_handout(_preview(library.bank, sound), Path(preview), overlay)
+        page = rendered(_preview(library.bank, sound), "handout", Path(preview).suffix[1:], overlay)
+        file = save(Path(preview), page)
     return CheckResult(trials, problems, own, file)
 
 

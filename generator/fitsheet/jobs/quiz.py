@@ -27,7 +27,7 @@ from fitsheet.jobs.library import (
     own_templates,
 )
 from fitsheet.paper import Student
-from fitsheet.parallel import beside, cores
+from fitsheet.parallel import beside
 from fitsheet.readers.limits import MAX_STUDENTS
 from fitsheet.writers.formats import is_ready, require_format
 
@@ -150,7 +150,7 @@ def _begun(
     """A new quiz. Loading WeasyPrint takes as long as drawing a small class, so they overlap."""
     draw = partial(_drawn, source, enrolled, folder, format)
     load = partial(require_format, format)
-    if is_ready(format) or len(enrolled) > _SMALL_CLASS or (jobs or cores()) == 1:
+    if is_ready(format) or len(enrolled) > _SMALL_CLASS or jobs == 1:
         return draw(jobs, progress, load)
     return beside(partial(draw, 1, False, None), load)
 

@@ -1,6 +1,7 @@
 """`fitsheet sheet`: a revision sheet, with a worked example and practice questions."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -36,10 +37,12 @@ from fitsheet.paper import (
     Question,
     Table,
 )
+from fitsheet.parallel import beside
+from fitsheet.saving import save
 from fitsheet.work.bands import WORKING_PLACES
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
-from fitsheet.writers.formats import save_handout
+from fitsheet.writers.formats import Draft, drafted, is_ready, require_format
 
 # The whole course's sheet takes this many short and long questions from each topic.
 _SAMPLE = {"A": 4, "B": 1}
@@ -77,12 +80,18 @@ def sheet(
         course_settings(notation=notation, method=method, numbers=numbers),
         fresh_seed(seed),
     )
-    with opened(bank) as library:
-        chosen = chosen_topics(library, topics)
-        handout = revision_sheet(library.bank, chosen, settings, seed, whole=not topics)
-    target = page_file(out, "sheet", format)
-    save_handout(handout, target, own_templates(templates))
-    return SheetResult(target, seed, tuple(chosen), len(handout.chapters[-1].questions))
+
+    def work() -> tuple[list[str], int, Draft]:
+        with opened(bank) as library:
+            chosen = chosen_topics(library, topics)
+            handout = revision_sheet(library.bank, chosen, settings, seed, whole=not topics)
+        draft = drafted(handout, "handout", format, own_templates(templates))
+        return chosen, len(handout.chapters[-1].questions), draft
+
+    chosen, count, draft = (
+        work() if is_ready(format) else beside(work, partial(require_format, format))
+    )
+    return SheetResult(save(page_file(out, "sheet", format), draft()), seed, tuple(chosen), count)
 
 
 def revision_sheet(
@@ -167,5 +176,4 @@ class _Recap:
         routes, words = quantities.routes(name), quantities[name].name.removeprefix("the ")
         formula, _ = routes.get(self._method) or next(iter(routes.values()))
         equation = rf"$\displaystyle {quantities.symbol(name)} = {quantities.latex(formula)}$"
-        is_symbol = len(words.partition(" ")[0]) == 1
-        return markup.escape(words if is_symbol else words[:1].upper() + words[1:]), equation
+        return markup.escape(markup.capitalised(words)), equation

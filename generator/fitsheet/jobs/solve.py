@@ -1,15 +1,17 @@
 """`fitsheet solve`: the full worked solution for the user's own numbers."""
 
+import sys
 from collections.abc import Mapping
 from decimal import Decimal
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
 
 from fitsheet.bank.schema import Bank, Context, Method, Notation, Settings, Variable
 from fitsheet.errors import InputError
-from fitsheet.exact.irrational import simplest_form
+from fitsheet.exact.irrational import Number, simplest_form
 from fitsheet.filenames import stems
 from fitsheet.formula.functions import Value
 from fitsheet.jobs.library import (
@@ -21,15 +23,19 @@ from fitsheet.jobs.library import (
     page_file,
 )
 from fitsheet.paper import Chapter, Handout, Paragraph
+from fitsheet.parallel import beside
 from fitsheet.readers.data import read_data
 from fitsheet.readers.sums import HOW, SUMS, Amount, amount, read_sums
+from fitsheet.saving import save
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
 from fitsheet.work.values import Drawn, Values, Working
+from fitsheet.writers.formats import Draft, drafted, is_ready, require_format
 
 NAMES = "n x_mean y_mean sxx sxy syy b0 b1 bxy r sse ssr sst r2 adj_r2 se se_b0 se_b1 t f p".split()  # noqa: SIM905
 AT_X = ["y_hat", "ci_low", "ci_high", "pi_low", "pi_high"]
 _OUTLINE = "regression"
+_Numbers: TypeAlias = dict[str, Number | None]
 
 
 class Figure(Struct, frozen=True):
@@ -73,49 +79,61 @@ def solve(
     one_of("format", format, ("pdf", "html", "none"))
     if (file is None) == (sums is None):
         raise InputError("Give either a data file or --sums.")
-    given: dict[str, Value]
-    if file is not None:
-        data = read_data(Path(file), x, y, decimal=decimal, sheet=sheet)
-        given, names, notes = {"x": data.x, "y": data.y}, (data.x_name, data.y_name), data.notes
-    else:
-        given, names, notes = read_sums(sums or "", decimal), (x or "x", y or "y"), ()
-    if predict is not None:
-        given["x0"] = amount("--predict", predict, decimal)
-    with opened(bank) as library:
-        figures = _figures(library.bank, given)
-        if format == "none":
-            return SolveResult(figures, None, notes)
-        from fitsheet.writers.formats import save_handout
 
-        source = Path(file).name if file else "the given sums"
-        handout = _handout(library.bank, settings, given, names, source)
+    def work() -> tuple[_Numbers, tuple[str, ...], Draft | None]:
+        given: dict[str, Value]
+        if file is not None:
+            data = read_data(Path(file), x, y, decimal=decimal, sheet=sheet)
+            given, names, notes = {"x": data.x, "y": data.y}, (data.x_name, data.y_name), data.notes
+        else:
+            given, names, notes = read_sums(sums or "", decimal), (x or "x", y or "y"), ()
+        if predict is not None:
+            given["x0"] = amount("--predict", predict, decimal)
+        with opened(bank) as library:
+            numbers = _numbers(library.bank, given)
+            if format == "none":
+                return numbers, notes, None
+            source = Path(file).name if file else "the given sums"
+            handout = _handout(library.bank, settings, given, names, source)
+        return numbers, notes, drafted(handout, "handout", format, own_templates(templates))
+
+    def load() -> None:
+        require_format(format)
+        import_module("sympy")
+
+    loaded = is_ready(format) and "sympy" in sys.modules
+    numbers, notes, draft = work() if loaded else beside(work, load)
+    figures = {
+        name: Figure(None, None) if value is None else Figure(simplest_form(value), float(value))
+        for name, value in numbers.items()
+    }
+    if not draft:
+        return SolveResult(figures, None, notes)
     stem = Path(file).stem if file else "sums"
     target = page_file(out, f"{stems([stem])[stem]}-solution", format)
-    return SolveResult(figures, save_handout(handout, target, own_templates(templates)), notes)
+    return SolveResult(figures, save(target, draft()), notes)
 
 
-def _figures(bank: Bank, given: dict[str, Value]) -> dict[str, Figure]:
+def _numbers(bank: Bank, given: dict[str, Value]) -> _Numbers:
     # Totals first: from them, nothing else needs a pass over the rows.
     blueprint = Blueprint(bank, _OUTLINE, Settings(method="sums"), given=given)
     rows = Values(blueprint, given)
     totals = {name: rows.derive(name) for name in (*SUMS.values(), "x0")}
     values = Values(blueprint, {name: v for name, v in totals.items() if v is not None})
-    figures = {}
+    numbers: _Numbers = {}
     for name in NAMES + AT_X * ("x0" in given):
         value = values.derive(name)
         assert not isinstance(value, tuple)
-        figures[name] = (
-            Figure(None, None) if value is None else Figure(simplest_form(value), float(value))
-        )
+        numbers[name] = value
     for name, problem in (
         ("sxx", "xx is too small beside x: the values of x would not vary"),
         ("syy", "yy is too small beside y: the variance of y would be negative"),
         ("sse", "xy is too large beside xx and yy: the correlation would be beyond ±1"),
     ):
-        value = figures[name].value
+        value = numbers[name]
         if value is not None and (value < 0 or (name == "sxx" and value == 0)):
             raise InputError(f"--sums: no data has these sums, because {problem}. {HOW}")
-    return figures
+    return numbers
 
 
 def _handout(

@@ -17,7 +17,7 @@ from fitsheet.formula.parse import FormulaError, names
 from fitsheet.paper import Answer, Option, Rich, Slip
 from fitsheet.work.bands import Band, answer_places, band
 from fitsheet.work.blueprint import SlipPlan, Stage, Target
-from fitsheet.work.values import Working
+from fitsheet.work.values import Flaw, Working
 from fitsheet.work.wording import Wording
 
 LETTERS = "ABCDEFGH"
@@ -57,10 +57,16 @@ def bands(working: Working, target: Target) -> tuple[Band, list[tuple[SlipPlan, 
             continue
         if wrong.overlaps(right):
             if slip.at == target.name:
-                working.flaws.append(f'the slip "{slip.id}" lands inside the accepted band')
+                working.flaws.append(
+                    Flaw(f'the slip "{slip.id}" lands inside the accepted band', (slip.id,))
+                )
         elif twin := next((other for other, at in slips if at.overlaps(wrong)), None):
             if slip.at == target.name:
-                working.flaws.append(f'the slips "{twin.id}" and "{slip.id}" give one number')
+                working.flaws.append(
+                    Flaw(
+                        f'the slips "{twin.id}" and "{slip.id}" give one number', (twin.id, slip.id)
+                    )
+                )
         else:
             slips.append((slip, wrong))
     return right, slips
@@ -85,7 +91,9 @@ def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -
         quantity, places = blueprint.quantities[target.name], blueprint.places(target.name)
         shown = answer_places(right.value, places)
         if not ends_within(right.value, shown) and abs(right.value) * 10**places < 10:
-            working.flaws.append(f'{places} decimal places show too little of "{target.name}"')
+            working.flaws.append(
+                Flaw(f'{places} decimal places show too little of "{target.name}"')
+            )
         mistakes = tuple(
             Slip(
                 slip.id,
@@ -120,7 +128,7 @@ def stage_answers(wording: Wording, stage: Stage, label: str, as_choice: bool) -
     if stage.choice:
         texts = [wording.rich(text, stage.key) for text in (stage.task.right, *stage.task.wrong)]
         if len(set(texts)) < len(texts):
-            working.flaws.append("two of the choices read the same")
+            working.flaws.append(Flaw("two of the choices read the same"))
         number = blueprint.stages.index(stage)
         letter, options = _shuffled(working, [Option("", text) for text in texts], number)
         name = f"choice{number + 1 if blueprint.question.part else ''}"
@@ -168,7 +176,7 @@ def _numeric_options(
         ):
             chosen.setdefault(near, None)
     if len(chosen) < _OPTIONS:
-        working.flaws.append("there are too few wrong options to choose from")
+        working.flaws.append(Flaw("there are too few wrong options to choose from"))
     return [
         Option("", f"${fixed(value, places)}$", *((slip.id, slip.feedback) if slip else ()))
         for value, slip in chosen.items()

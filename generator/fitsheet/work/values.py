@@ -27,6 +27,13 @@ class Drawn(Struct, frozen=True):
     order: int = 0
 
 
+class Flaw(Struct, frozen=True):
+    """What makes some numbers a poor question. `slips` are the ids of those that would not show."""
+
+    reason: str
+    slips: tuple[str, ...] = ()
+
+
 def constants(blueprint: Blueprint, context: Context | None) -> dict[str, Value]:
     """What formulas that draw data may know of the context and the settings."""
     values: dict[str, Value] = {"realistic": mpq(blueprint.settings.numbers == "realistic")}
@@ -92,13 +99,12 @@ class Working(Values):
     """The question worked from its given values, which are first rounded as the paper prints
     them. `behind` has the drawn data, of which the student may see only a summary.
 
-    `flaws` gathers what makes these numbers a poor question. It sends a draw back, but never
-    stops a paper that has been issued from being printed or marked.
+    One of its `flaws` sends a draw back, but never stops an issued paper being printed or marked.
     """
 
     def __init__(self, blueprint: Blueprint, drawn: Drawn, context: Context | None = None) -> None:
         self.drawn = drawn
-        self.flaws: list[str] = []
+        self.flaws: list[Flaw] = []
         # Kept for `bands` and `answers`, which are asked the same things many times.
         self.short: dict[str, bool] = {}
         self.bands: dict[str, Any] = {}

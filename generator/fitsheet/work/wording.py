@@ -21,9 +21,7 @@ EXACT_PLACES = 6
 @lru_cache(maxsize=256)
 def _variable_words(variable: Variable) -> Words:
     name, unit = variable.name, variable.unit
-    # A name of one letter is a symbol, and a capital would make it another.
-    title = name if len(name) == 1 else name[:1].upper() + name[1:]
-    label = title + f" ({unit})" * bool(unit)
+    label = markup.capitalised(name) + f" ({unit})" * bool(unit)
     return Words(name=name, unit=unit, one=variable.one or unit, label=label)
 
 

@@ -3,11 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeAlias
-
-from fitsheet.paper import Handout
-from fitsheet.saving import save
 
 # A filled template, which gives the file's bytes when called. It may be sent to another process.
 Draft: TypeAlias = Callable[[], bytes]
@@ -37,8 +33,3 @@ def drafted(document: Any, kind: str, format: str, templates: Mapping[str, str])
 
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
     return drafted(document, kind, format, templates)()
-
-
-def save_handout(handout: Handout, target: Path, templates: Mapping[str, str]) -> Path:
-    """In the format that the file's name ends with."""
-    return save(target, rendered(handout, "handout", target.suffix[1:], templates))
