@@ -14,6 +14,7 @@ from browser import PHONE, chromium, overflow, visit
 from fitsheet.errors import InputError
 from fitsheet.paper import Heading, Line, MarkersPack, Paragraph, Plots, Student, Table
 from fitsheet.writers import html, pdf
+from fitsheet.writers.environment import render
 from fitsheet.writers.merge import merge
 from printing import PLOT, SUMS, handout, paper, pdf_page, picture, poppler, text, words
 
@@ -49,6 +50,13 @@ def test_a_paper_shows_what_a_student_needs():
         assert expected in shown
     assert "B1.b1 (2 d.p.)" in shown
     assert "Out of 3 3" in shown
+
+
+def test_a_plain_paper_has_no_table_to_lay_out_and_other_scripts_still_get_their_boxes():
+    def tables(name):
+        return render("paper.html", pdf.PRINT, document=paper(name)).count("<table")
+
+    assert [tables(name) for name in ("", "Asha Rao", NAMES[0])] == [0, 0, 1]
 
 
 def test_no_template_can_put_an_answer_on_a_paper():
@@ -150,6 +158,16 @@ def test_names_print_in_fonts_that_come_with_the_install(caplog):
     assert 'font-family:"Fitsheet Tamil"' not in html_page(paper(), "paper")
 
 
+def test_a_font_of_the_system_is_embedded_beside_ours():
+    page = pdf_page(
+        handout(Paragraph("Zero is $0$")), "handout", {"custom.css": "h1 {font: 9pt monospace}"}
+    )
+    listing = [line.split() for line in poppler("pdffonts", page).decode().splitlines()[2:]]
+    assert {row[0].startswith("Fitsheet") for row in listing} == {True, False}
+    assert {(row[-5], row[-3]) for row in listing} == {("yes", "yes")}
+    assert "Notes" in text(page) and "Zero is 0" in text(page)
+
+
 def test_letters_without_a_font_leave_room_to_write(caplog):
     assert pdf.unprintable(f"Li {NO_SUCH_LETTER}")
     page = pdf_page(paper(f"Li {NO_SUCH_LETTER}", institution=NO_SUCH_LETTER * 2), "paper")
@@ -225,6 +243,21 @@ def test_missing_pango_is_explained():
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == ""
     assert re.search(r"FitsheetError: PDF needs the Pango.*Install.*pango.*\n.*html", done.stderr)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems need the search")
+def test_loading_pango_runs_no_program_and_leaves_the_search_as_it_was():
+    program = (
+        "import ctypes.util, sys\n"
+        "from fitsheet.writers import press\n"
+        "search = ctypes.util.find_library\n"
+        "ran = []\n"
+        "sys.addaudithook(lambda event, what: event == 'subprocess.Popen' and ran.append(what))\n"
+        "press.loaded()\n"
+        "assert (ran, ctypes.util.find_library) == ([], search)"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
 def test_merged_papers_start_on_fresh_sheets_and_share_their_fonts(tmp_path):

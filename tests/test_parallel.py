@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
-from running import snapshot, write
+import pytest
+
+import fitsheet
+from fitsheet.writers import press
+from running import run, snapshot, write
 
 # Windows and macOS start each worker afresh, so all that it is given must survive pickling.
 PROGRAM = """
@@ -29,3 +33,36 @@ def test_workers_that_are_not_forked_write_the_same_files(tmp_path):
         (tmp_path / platform).mkdir()
         subprocess.run([sys.executable, program, platform], cwd=tmp_path / platform, check=True)
     assert snapshot(tmp_path / "linux") == snapshot(tmp_path / "darwin")
+
+
+@pytest.mark.parametrize(
+    ("job", "options"),
+    [
+        ("quiz", {"seed": "1"}),
+        ("quiz", {"seed": "1", "roster": "class.csv"}),
+        ("sheet", {"seed": "1"}),
+        ("solve", {"sums": "n=5 x=15 y=302 xx=55 xy=952 yy=18454"}),
+    ],
+)
+def test_work_done_while_weasyprint_loads_gives_the_same_files(tmp_path, monkeypatch, job, options):
+    # No font has the first name's letter, and finding that out starts Pango in the worker.
+    write(tmp_path / "class.csv", "id,name\n1,Li \u0378\n2,கவிதா\n3,Asha\n")
+    run(job, *(f"--{key}={value}" for key, value in options.items()), "--out=fresh", cwd=tmp_path)
+    monkeypatch.chdir(tmp_path)
+    press.loaded()
+    getattr(fitsheet, job)(**options, out="loaded")
+    assert snapshot(tmp_path / "fresh") == snapshot(tmp_path / "loaded") != {}
+
+
+def test_a_missing_pango_leaves_no_quiz_whatever_its_size(tmp_path):
+    program = (
+        "import cffi\n"
+        "def refuse(*_): raise OSError\n"
+        "cffi.FFI.dlopen = refuse\n"
+        "from fitsheet.cli import main; main()"
+    )
+    for size in ("1", "5000"):
+        command = [sys.executable, "-c", program, "quiz", "--students", size, "--out", "quiz"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert (done.returncode, done.stderr[:26]) == (1, "Error: PDF needs the Pango")
+        assert not (tmp_path / "quiz").exists()

@@ -193,6 +193,7 @@ def test_too_few_variants_is_said_before_anything_is_written(tmp_path):
     [
         (["--students", "20001"], "20,000"),
         (["--students", "0"], "from 1"),
+        (["class.csv"], "--roster"),
         (["--roster", "none.csv"], "none.csv"),
         (["--exam", "semestre"], 'Did you mean "semester"'),
         (["--resit", "S001"], "not a quiz folder"),

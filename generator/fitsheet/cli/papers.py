@@ -19,7 +19,7 @@ _PURPOSES = {
 }
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @click.option("--students", type=int, metavar="N", help="So many numbered papers.  [default: 1]")
 @click.option("--roster", metavar="FILE", help="A class list (CSV or xlsx) with ids and names.")
 @click.option("--id-column", metavar="COLUMN", help="The roster's column of ids, if in doubt.")
@@ -47,6 +47,11 @@ def quiz(**given: Any) -> None:
     Everybody gets the same questions with different numbers. Run it again with --out naming the
     same folder to add late students or to finish a run that stopped; issued papers never change.
     """
+    for word in click.get_current_context().args:
+        raise click.UsageError(
+            f'"{word}" needs an option before it, such as --students, --roster or --exam. '
+            "Put a name that has spaces in quotes."
+        )
     made = fitsheet.quiz(**given, progress=options.watched())
     tell(made.notes)
     new = f", {len(made.issued):,} with a new paper" * (0 < len(made.issued) < len(made.students))

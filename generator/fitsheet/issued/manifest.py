@@ -1,5 +1,6 @@
 """manifest.json: the record of what was issued, from which every paper can be made again."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -65,6 +66,10 @@ class Manifest(Struct, frozen=True):
         """Every paper that was ever issued."""
         return (*self.students, *self.earlier)
 
+    def __reduce__(self) -> tuple[Callable[[bytes], "Manifest"], tuple[bytes]]:
+        """msgspec knows a default by identity, so after plain pickling it would write them all."""
+        return _decode, (encode(self),)
+
 
 class _Version(Struct):
     format: int
@@ -72,6 +77,10 @@ class _Version(Struct):
 
 def encode(manifest: Manifest) -> bytes:
     return msgspec.json.encode(manifest) + b"\n"
+
+
+def _decode(content: bytes) -> Manifest:
+    return msgspec.json.decode(content, type=Manifest)
 
 
 def manifest_path(folder: Path) -> Path:
@@ -89,6 +98,6 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{path}: this quiz has format {version}, and this fitsheet reads {FORMAT}. "
                 "Install a newer fitsheet."
             )
-        return msgspec.json.decode(content, type=Manifest)
+        return _decode(content)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: the file is damaged ({error}). Restore a copy.") from None
