@@ -35,16 +35,15 @@ def spread(
     progress: str = "",
     least: int = 2,
     warm_up: int = 1,
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> Results[Result]:
     """`task` of each item, in order. A worker is started only for `least` items or more.
 
-    The first `warm_up` are done here, so that forked workers inherit imports and caches.
-    `meanwhile` is done here too, once they are at work.
+    The first `warm_up` are done here, so that forked workers inherit imports and caches. The
+    workers have begun by the time of the first result, and go on while the caller uses it.
     """
     # Windows can wait on no more than 61 processes.
     workers = min(jobs or cores(), (len(items) - warm_up) // least, 61)
-    results = _results(task, items, workers * (workers > 1), warm_up, meanwhile)
+    results = _results(task, items, workers * (workers > 1), warm_up)
     return _with_bar(results, len(items), progress) if progress else results
 
 
@@ -64,7 +63,7 @@ def _results(
     items: Sequence[Item],
     workers: int,
     warm_up: int,
-    meanwhile: Callable[[], object],
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Results[Result]:
     if not workers:
         meanwhile()

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 import click
@@ -47,9 +48,19 @@ for _command in (
 
 def main() -> None:
     """Exit status 2 is for bad input, and 1 for any other failure."""
-    # A run is short and makes few cycles, so the collector is called seldom, and not at exit.
+    # A run is short and makes few cycles, so the collector is called seldom.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    # The exit handlers that libraries register later are run before this one.
+    atexit.register(_leave_at_once)
+    try:
+        _run()
+    except BaseException as stop:
+        if not isinstance(stop, SystemExit) or stop.code:
+            atexit.unregister(_leave_at_once)
+        raise
+
+
+def _run() -> None:
     try:
         fitsheet(prog_name="fitsheet")
     except FitsheetError as error:
@@ -60,6 +71,13 @@ def main() -> None:
         advice = _notes(error) or ["Put that right, then run the command again."]
         click.echo(" ".join((f"Error: {where}{error.strerror or error}.", *advice)), err=True)
         sys.exit(1)
+
+
+def _leave_at_once() -> None:
+    """After a success. Taking the libraries apart would be a twentieth of a short run."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(0)
 
 
 def _notes(error: BaseException) -> list[str]:

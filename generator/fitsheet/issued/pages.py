@@ -78,7 +78,10 @@ def _complete_pages(
     progress: bool,
     sheets: Callable[[], object],
 ) -> tuple[set[str], list[Path]]:
-    """The same for one format: the students' pages, then the files that hold them all."""
+    """The same for one format: the students' pages, then the files that hold them all.
+
+    `sheets` writes the spreadsheets when it is first called.
+    """
     manifest, stale = papers.manifest, is_unfinished(folder)
     lacking: list[_Task] = [
         (sitting, kinds)
@@ -94,20 +97,17 @@ def _complete_pages(
     due = [path for path in names if stale or not path.exists()]
     joined = [path for path in due if path.stem != _PACK]
     tasks = [(None, []), *lacking] if len(due) > len(joined) else lacking
-
-    def meanwhile() -> None:
-        sheets()
-        if joined and format == "pdf":
-            import_module("fitsheet.writers.merge")
-
     # A PDF is worth a process of its own.
     least = 1 if format == "pdf" else 8
     title = "Writing papers and keys" if progress and lacking else ""
     write = partial(_staged, papers, folder, format, drafts)
-    # Waiting for the disk is done here, where it holds up no worker.
-    with closing(spread(write, tasks, jobs, title, least, 0, meanwhile)) as results:
+    # Waiting for the disk, and the work that comes after the pages, hold up no worker here.
+    with closing(spread(write, tasks, jobs, title, least, warm_up=0)) as results:
         for staged in chain.from_iterable(results):
             staged.publish()
+            sheets()
+            if format == "pdf":
+                import_module("fitsheet.writers.merge")
     few = len(manifest.students) < _WORTH_JOINING_APART
     list(spread(partial(_join, manifest), joined, 1 if few else jobs, least=1, warm_up=0))
     return done, due
