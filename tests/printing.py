@@ -9,6 +9,7 @@ from PIL import Image
 
 from fitsheet import paper as p
 from fitsheet.writers import pdf
+from fitsheet.writers.formats import finished
 
 
 class Word(NamedTuple):
@@ -20,7 +21,7 @@ class Word(NamedTuple):
 
 
 def pdf_page(*page):
-    return pdf.draft(*page)()
+    return finished(pdf.draft(*page))[0]
 
 
 def poppler(program, data, *options):

@@ -15,6 +15,7 @@ from fitsheet.errors import InputError
 from fitsheet.paper import Heading, Line, MarkersPack, Paragraph, Plots, Student, Table
 from fitsheet.writers import html, pdf
 from fitsheet.writers.environment import render
+from fitsheet.writers.formats import finished
 from fitsheet.writers.merge import merge
 from printing import PLOT, SUMS, handout, paper, pdf_page, picture, poppler, text, words
 
@@ -70,6 +71,24 @@ def test_a_key_opens_with_its_answers_and_shows_codes_and_mistakes():
     assert shown.index("9.87") < shown.index("Find the slope")
     for expected in "M1 A1", "−0.987? A secret slip.", "(B) A secret reason.", "B1: 3 marks":
         assert expected in shown
+
+
+def test_pages_laid_out_together_are_the_files_that_they_would_be_alone():
+    students = [
+        paper("Asha Rao", "1"),
+        paper("Ben <&> O'Neil", "R&D <2>", questions=6),
+        paper(NAMES[0], "3", questions=2),
+        paper("Dee", NAMES[1]),
+        paper("Eve", "5", size="Letter"),
+        paper("Fay", "6", institution="A long name " * 900),
+        *(paper("Gus", str(number), questions=number) for number in range(7, 12)),
+    ]
+    drafts = [pdf.draft(student, kind) for student in students for kind in ("paper", "key")]
+    together = finished(*drafts)
+    assert together == [finished(draft)[0] for draft in drafts]
+    with pikepdf.open(BytesIO(together[3])) as key:
+        assert key.docinfo.Title == "Key · Regression · R&D <2>"
+    assert not any(re.search("987|9.87|secret", text(file)) for file in together[::2])
 
 
 def test_a_pdf_is_the_same_in_another_process_and_leaves_no_fonts_behind(tmp_path):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 from fitsheet.errors import FitsheetError
@@ -19,6 +20,7 @@ Result = TypeVar("Result")
 # Closing it stops the workers.
 Results: TypeAlias = Generator[Result, None, None]
 
+_BATCH = 3
 _task: Callable[[Any], Any]
 
 
@@ -41,10 +43,34 @@ def spread(
     The first `warm_up` are done here, so that forked workers inherit imports and caches. The
     workers have begun by the time of the first result, and go on while the caller uses it.
     """
-    # Windows can wait on no more than 61 processes.
-    workers = min(jobs or cores(), (len(items) - warm_up) // least, 61)
-    results = _results(task, items, workers * (workers > 1), warm_up)
+    workers = _workers(jobs, (len(items) - warm_up) // least)
+    chunk = min(1 + len(items) // (40 * workers or 1), 20)
+    results = _results(task, items, workers, warm_up, chunk)
     return _with_bar(results, len(items), progress) if progress else results
+
+
+def spread_in_batches(
+    task: Callable[[Sequence[Item]], Sequence[Result]],
+    items: Sequence[Item],
+    jobs: int | None,
+    progress: str,
+    least: int,
+) -> Results[Result]:
+    """The same, for a `task` that is quicker on a few items at once and gives a result for each.
+
+    The last batches are smaller, so that the workers end together.
+    """
+    workers = _workers(jobs, len(items) // least)
+    batches, start = [], 0
+    while start < len(items):
+        size = max(1, min(_BATCH, (len(items) - start) // (2 * workers or 1)))
+        batches.append(items[start : (start := start + size)])
+
+    def results() -> Results[Result]:
+        with closing(_results(task, batches, workers)) as done:
+            yield from chain.from_iterable(done)
+
+    return _with_bar(results(), len(items), progress) if progress else results()
 
 
 def beside(task: Callable[[], Result], meanwhile: Callable[[], object]) -> Result:
@@ -54,15 +80,22 @@ def beside(task: Callable[[], Result], meanwhile: Callable[[], object]) -> Resul
     """
     alone = threading.active_count() == 1 and not multiprocessing.parent_process()
     workers = int(alone and sys.platform == "linux" and cores() > 1)
-    [result] = _results(lambda _: task(), [None], workers, 0, meanwhile)
+    [result] = _results(lambda _: task(), [None], workers, meanwhile=meanwhile)
     return result
+
+
+def _workers(jobs: int | None, most: int) -> int:
+    """One would be no quicker than none. Windows can wait on no more than 61 processes."""
+    count = min(jobs or cores(), most, 61)
+    return count if count > 1 else 0
 
 
 def _results(
     task: Callable[[Item], Result],
     items: Sequence[Item],
     workers: int,
-    warm_up: int,
+    warm_up: int = 0,
+    chunk: int = 1,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Results[Result]:
     if not workers:
@@ -74,9 +107,7 @@ def _results(
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start, (task,))
     try:
         with _uninterrupted():
-            results = pool.map(
-                _run, items[warm_up:], chunksize=min(1 + len(items) // (workers * 40), 20)
-            )
+            results = pool.map(_run, items[warm_up:], chunksize=chunk)
         meanwhile()
         yield from first
         yield from results

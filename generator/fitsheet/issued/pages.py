@@ -13,9 +13,9 @@ from fitsheet.issued.manifest import Manifest, Sitting
 from fitsheet.issued.papers import Papers, printed_answers
 from fitsheet.issued.sheets import complete_sheets
 from fitsheet.paper import MarkersPack, Student
-from fitsheet.parallel import spread
+from fitsheet.parallel import spread, spread_in_batches
 from fitsheet.saving import Staged, replacing, save, stage
-from fitsheet.writers.formats import Draft, drafted, rendered
+from fitsheet.writers.formats import Draft, drafted, finished, rendered
 
 KINDS = {"paper": "papers", "key": "keys"}
 _PACK = "markers-pack"
@@ -102,7 +102,7 @@ def _complete_pages(
     title = "Writing papers and keys" if progress and lacking else ""
     write = partial(_staged, papers, folder, format, drafts)
     # Waiting for the disk, and the work that comes after the pages, hold up no worker here.
-    with closing(spread(write, tasks, jobs, title, least, warm_up=0)) as results:
+    with closing(spread_in_batches(write, tasks, jobs, title, least)) as results:
         for staged in chain.from_iterable(results):
             staged.publish()
             sheets()
@@ -113,18 +113,26 @@ def _complete_pages(
     return done, due
 
 
-def _staged(papers: Papers, folder: Path, format: str, drafts: Drafts, task: _Task) -> list[Staged]:
+def _staged(
+    papers: Papers, folder: Path, format: str, ready: Drafts, tasks: Sequence[_Task]
+) -> list[list[Staged]]:
+    each = [_drafts(papers, folder, format, ready, task) for task in tasks]
+    contents = iter(finished(*(draft for drafts in each for draft in drafts.values())))
+    return [[stage(path, next(contents)) for path in drafts] for drafts in each]
+
+
+def _drafts(papers: Papers, folder: Path, format: str, ready: Drafts, task: _Task) -> Drafts:
     sitting, kinds = task
     templates = papers.manifest.templates
     if not sitting:
-        pack = rendered(_markers_pack(papers, papers.manifest.sittings), "pack", format, templates)
-        return [stage(folder / f"{_PACK}.{format}", pack)]
+        pack = _markers_pack(papers, papers.manifest.sittings)
+        return {folder / f"{_PACK}.{format}": drafted(pack, "pack", format, templates)}
     paper = cache(partial(papers.paper, sitting))
     paths = {kind: page_path(folder, sitting, kind, format) for kind in kinds}
-    return [
-        stage(path, (drafts.get(path) or drafted(paper(), kind, format, templates))())
+    return {
+        path: ready.get(path) or drafted(paper(), kind, format, templates)
         for kind, path in paths.items()
-    ]
+    }
 
 
 def _join(manifest: Manifest, target: Path) -> None:

@@ -42,7 +42,7 @@ from fitsheet.saving import save
 from fitsheet.work.bands import WORKING_PLACES
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
-from fitsheet.writers.formats import Draft, drafted, is_ready, require_format
+from fitsheet.writers.formats import Draft, drafted, finished, is_ready, require_format
 
 # The whole course's sheet takes this many short and long questions from each topic.
 _SAMPLE = {"A": 4, "B": 1}
@@ -91,7 +91,8 @@ def sheet(
     chosen, count, draft = (
         work() if is_ready(format) else beside(work, partial(require_format, format))
     )
-    return SheetResult(save(page_file(out, "sheet", format), draft()), seed, tuple(chosen), count)
+    target = save(page_file(out, "sheet", format), *finished(draft))
+    return SheetResult(target, seed, tuple(chosen), count)
 
 
 def revision_sheet(

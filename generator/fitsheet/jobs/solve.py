@@ -30,7 +30,7 @@ from fitsheet.saving import save
 from fitsheet.work.blueprint import Blueprint
 from fitsheet.work.question import question
 from fitsheet.work.values import Drawn, Values, Working
-from fitsheet.writers.formats import Draft, drafted, is_ready, require_format
+from fitsheet.writers.formats import Draft, drafted, finished, is_ready, require_format
 
 NAMES = "n x_mean y_mean sxx sxy syy b0 b1 bxy r sse ssr sst r2 adj_r2 se se_b0 se_b1 t f p".split()  # noqa: SIM905
 AT_X = ["y_hat", "ci_low", "ci_high", "pi_low", "pi_high"]
@@ -80,7 +80,7 @@ def solve(
     if (file is None) == (sums is None):
         raise InputError("Give either a data file or --sums.")
 
-    def work() -> tuple[_Numbers, tuple[str, ...], Draft | None]:
+    def work() -> tuple[_Numbers, tuple[str, ...], "Draft | None"]:
         given: dict[str, Value]
         if file is not None:
             data = read_data(Path(file), x, y, decimal=decimal, sheet=sheet)
@@ -111,7 +111,7 @@ def solve(
         return SolveResult(figures, None, notes)
     stem = Path(file).stem if file else "sums"
     target = page_file(out, f"{stems([stem])[stem]}-solution", format)
-    return SolveResult(figures, save(target, draft()), notes)
+    return SolveResult(figures, save(target, *finished(draft)), notes)
 
 
 def _numbers(bank: Bank, given: dict[str, Value]) -> _Numbers:

@@ -22,9 +22,9 @@ from fitsheet.issued.papers import Papers
 from fitsheet.marking.report import Report
 from fitsheet.marking.results import MarkedAnswer, MarkedQuestion, Query, Script, Written, figure
 from fitsheet.paper import Paper
-from fitsheet.parallel import spread
+from fitsheet.parallel import spread_in_batches
 from fitsheet.saving import make_folder, save, unused
-from fitsheet.writers.formats import rendered
+from fitsheet.writers.formats import drafted, finished, rendered
 from fitsheet.writers.spreadsheet import csv_bytes
 
 RECORD, MARKS, QUERIES = "marking.json", "marks.csv", "to-check.csv"
@@ -102,19 +102,29 @@ def write_feedback(
 ) -> None:
     title = "Writing feedback" if progress else ""
     least = 2 if format == "pdf" else 10
-    list(spread(partial(_write_page, folder, papers, format), marked, jobs, title, least))
+    write = partial(_write_pages, folder, papers, format)
+    list(spread_in_batches(write, marked, jobs, title, least))
 
 
-def _write_page(folder: Path, papers: Papers, format: str, pair: tuple[Sitting, Script]) -> None:
-    sitting, script = pair
-    feedback = Feedback(
+def _write_pages(
+    folder: Path, papers: Papers, format: str, marked: Sequence[tuple[Sitting, Script]]
+) -> list[Path]:
+    documents = (_feedback(papers, *pair) for pair in marked)
+    templates = papers.manifest.templates
+    pages = finished(*(drafted(each, "marking/feedback", format, templates) for each in documents))
+    return [
+        save(folder / page_name(sitting, format), page)
+        for (sitting, _), page in zip(marked, pages, strict=True)
+    ]
+
+
+def _feedback(papers: Papers, sitting: Sitting, script: Script) -> Feedback:
+    return Feedback(
         papers.paper(sitting),
         script,
         {question.label: question for question in script.questions},
         {item.label: item for question in script.questions for item in question.items},
     )
-    page = rendered(feedback, "marking/feedback", format, papers.manifest.templates)
-    save(folder / page_name(sitting, format), page)
 
 
 def _clear(

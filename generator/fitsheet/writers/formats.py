@@ -1,12 +1,14 @@
 """A document as the bytes of either format. WeasyPrint is imported only for PDF."""
 
 import sys
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-# A filled template, which gives the file's bytes when called. It may be sent to another process.
-Draft: TypeAlias = Callable[[], bytes]
+if TYPE_CHECKING:
+    from fitsheet.writers.proofs import Proof
+
+# A filled template, which may be sent to another process to be finished.
+Draft: TypeAlias = "bytes | Proof"
 
 
 def is_ready(format: str) -> bool:
@@ -28,8 +30,17 @@ def drafted(document: Any, kind: str, format: str, templates: Mapping[str, str])
         return pdf.draft(document, kind, templates)
     from fitsheet.writers import html
 
-    return partial(bytes, html.page(document, kind, templates))
+    return html.page(document, kind, templates)
+
+
+def finished(*drafts: Draft) -> list[bytes]:
+    """The files' contents, for drafts of one format. PDFs are made sooner together than apart."""
+    if waiting := [draft for draft in drafts if not isinstance(draft, bytes)]:
+        from fitsheet.writers.proofs import printed
+
+        return printed(waiting)
+    return [draft for draft in drafts if isinstance(draft, bytes)]
 
 
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
-    return drafted(document, kind, format, templates)()
+    return finished(drafted(document, kind, format, templates))[0]

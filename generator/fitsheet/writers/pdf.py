@@ -1,29 +1,25 @@
-"""Pages as tagged PDF, through WeasyPrint, which is imported only when one is wanted."""
+"""Pages made ready for WeasyPrint to print as tagged PDF."""
 
 import logging
 import re
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from markupsafe import escape
 
 from fitsheet.typeset.boxes import HEIGHTS, boxes
 from fitsheet.typeset.ruler import LATIN, MARKER
 from fitsheet.writers import documents, fonts, plots, press, runs
-from fitsheet.writers.embedding import UsedFonts
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
-from fitsheet.writers.finishing import finish
-from fitsheet.writers.headroom import with_headroom
 from fitsheet.writers.lean import fewer_boxes, fewer_tokens
 from fitsheet.writers.margins import Margins, lifted
+from fitsheet.writers.proofs import Proof
 from fitsheet.writers.ruled import ruled
 
 _TALL = "".join(f".tall{fifths}{{line-height:{fifths / 5}}}" for fifths in HEIGHTS)
 
 
-def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Callable[[], bytes]:
-    """A document through the template `kind`, such as "paper", "key", "handout" or "pack",
-    ready for WeasyPrint to print.
+def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Proof:
+    """A document through the template `kind`, such as "paper", "key", "handout" or "pack".
 
     Letters that no font has are left as a line to write on.
     """
@@ -39,16 +35,7 @@ def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Calla
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)
-    finisher = partial(finish, placed, margins, bool(templates))
-    return partial(with_headroom, partial(_printed, fewer_tokens(html), css, names, finisher))
-
-
-def _printed(html: str, css: str, further: tuple[str, ...], finisher: Callable[..., None]) -> bytes:
-    configuration = press.configuration(further)
-    pages = press.parsed(html).render(configuration, stylesheets=[press.stylesheet(css)])
-    pages.fonts = UsedFonts()
-    data: bytes = pages.write_pdf(finisher=finisher, pdf_tags=True)
-    return data
+    return Proof(fewer_tokens(html), css, names, placed, margins, bool(templates))
 
 
 def unprintable(text: str) -> bool:
