@@ -62,6 +62,15 @@ def test_a_stopped_run_is_finished_by_running_it_again(tmp_path, undisturbed, se
     assert snapshot(tmp_path / "quiz") == undisturbed
 
 
+def test_ctrl_c_stops_a_worker_that_would_never_end(tmp_path):
+    os.mkfifo(data := tmp_path / "data.csv")
+    process = start("solve", "data.csv", "--json", cwd=tmp_path)
+    # This returns once the file is being read, and nothing is ever written to it.
+    with data.open("w"):
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60) == ("", "Error: Stopped.\n")
+
+
 @pytest.mark.parametrize("full_at", ["manifest.json", "keys/S001.pdf", "keys.pdf"])
 def test_a_full_disk_leaves_no_truncated_file(tmp_path, undisturbed, full_at):
     room = len(undisturbed[full_at]) - 1

@@ -187,6 +187,14 @@ def test_a_font_of_the_system_is_embedded_beside_ours():
     assert "Notes" in text(page) and "Zero is 0" in text(page)
 
 
+def test_a_teachers_font_puts_nothing_before_the_formulas_of_a_page_in_another_script():
+    # DejaVu Serif has the rare letter that is blank in our own font.
+    own = {"custom.css": '* { font-family: "DejaVu Serif" }'}
+    plain, other = (pdf_page(paper(name), "key", own) for name in ("Asha", NAMES[0]))
+    assert text(other).partition("Final")[2].split() == text(plain).partition("Final")[2].split()
+    assert "9.87" in text(other)
+
+
 def test_letters_without_a_font_leave_room_to_write(caplog):
     assert pdf.unprintable(f"Li {NO_SUCH_LETTER}")
     page = pdf_page(paper(f"Li {NO_SUCH_LETTER}", institution=NO_SUCH_LETTER * 2), "paper")

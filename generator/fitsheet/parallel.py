@@ -1,6 +1,5 @@
 """Spread a job over the cores, with a progress bar."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -11,8 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
+from fitsheet import worker
 from fitsheet.errors import FitsheetError
 
 Item = TypeVar("Item")
@@ -21,7 +21,6 @@ Result = TypeVar("Result")
 Results: TypeAlias = Generator[Result, None, None]
 
 _BATCH = 3
-_task: Callable[[Any], Any]
 
 
 def cores() -> int:
@@ -104,10 +103,10 @@ def _results(
         return
     first = list(map(task, items[:warm_up]))
     method = "fork" if sys.platform == "linux" else "spawn"
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start, (task,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), worker.start, (task,))
     try:
         with _uninterrupted():
-            results = pool.map(_run, items[warm_up:], chunksize=chunk)
+            results = pool.map(worker.run, items[warm_up:], chunksize=chunk)
         meanwhile()
         yield from first
         yield from results
@@ -131,26 +130,6 @@ def _uninterrupted() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start(task: Callable[[Any], Any]) -> None:
-    global _task
-    _task = task
-    # What was inherited is never garbage, and looking through it would copy every page of it.
-    gc.freeze()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _leave_with_parent() -> None:
-    """Workers of a killed run would otherwise wait for ever, and keep its folder locked."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run(item: Any) -> Any:
-    return _task(item)
 
 
 def _with_bar(results: Results[Result], total: int, title: str) -> Results[Result]:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -81,14 +82,14 @@ def issue(
     files = stems(list(names.values()), (sitting.file for sitting in existing))
     ordered = sorted(wanted, key=lambda pair: pair[0].id)
     title = "Drawing numbers" if progress else ""
-    first = spread(partial(_first_draws, papers), ordered, jobs, title, least=15)
     issued: dict[str, Sitting] = {}
-    for (student, number), questions in zip(ordered, first, strict=True):
-        distinct = tuple(_distinct(papers, q, student, number, seen, issued) for q in questions)
-        file = files[names[student.id, number]]
-        issued[student.id] = Sitting(student.id, student.name, file, number, distinct)
-        if len(issued) == 1:
-            trial(issued[student.id])
+    with closing(spread(partial(_first_draws, papers), ordered, jobs, title, least=15)) as first:
+        for (student, number), questions in zip(ordered, first, strict=True):
+            distinct = tuple(_distinct(papers, q, student, number, seen, issued) for q in questions)
+            file = files[names[student.id, number]]
+            issued[student.id] = Sitting(student.id, student.name, file, number, distinct)
+            if len(issued) == 1:
+                trial(issued[student.id])
     return [issued[student.id] for student, _ in wanted]
 
 

@@ -1,37 +1,30 @@
 """`fitsheet quiz`: a paper and a key for each student, now or later."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from fitsheet.bank.schema import Method, Notation, Numbers
 from fitsheet.errors import InputError, some
-from fitsheet.exam.pattern import own_bank
 from fitsheet.issued.additions import extended, find, kept_as_issued, refuse_changes
 from fitsheet.issued.folder import claimed, is_unfinished, record
-from fitsheet.issued.issue import fresh_seed, issue, numbered, start
+from fitsheet.issued.issue import fresh_seed, numbered
 from fitsheet.issued.manifest import NAME, Manifest, Sitting, manifest_path, read_manifest
-from fitsheet.issued.pages import Drafts, complete, page_path, reprinted, try_pages
-from fitsheet.issued.papers import Papers
+from fitsheet.issued.pages import Drafts, complete, page_path, reprinted
 from fitsheet.issued.sources import digests, edits_ignored
 from fitsheet.jobs.library import (
     Location,
     exam_named,
     listed,
     one_of,
-    opened,
     overrides,
-    own_templates,
 )
+from fitsheet.jobs.new_quiz import Source, begun
 from fitsheet.paper import Student
-from fitsheet.parallel import beside
 from fitsheet.readers.limits import MAX_STUDENTS
-from fitsheet.writers.formats import is_ready, require_format
-
-_SMALL_CLASS = 30
+from fitsheet.writers.formats import require_format
 
 
 class QuizResult(Struct, frozen=True):
@@ -50,16 +43,6 @@ class QuizResult(Struct, frozen=True):
     pages: int
     files: tuple[Path, ...]
     notes: tuple[str, ...]
-
-
-class _Source(NamedTuple):
-    """What a new quiz is made from."""
-
-    exam: str | Path
-    seed: str
-    settings: dict[str, str]
-    bank: Location | None
-    templates: Location | None
 
 
 def quiz(
@@ -115,8 +98,8 @@ def quiz(
             is_idle = not (new or reprint or is_unfinished(folder))
             notes += edits_ignored(before, digests(name, bank, templates), folder, is_idle)
         else:
-            source = _Source(name, fresh_seed(seed), settings, bank, templates)
-            papers, drafts = _begun(source, enrolled or numbered(1), folder, format, jobs, progress)
+            source = Source(name, fresh_seed(seed), settings, bank, templates)
+            papers, drafts = begun(source, enrolled or numbered(1), folder, format, jobs, progress)
             new = list(papers.manifest.students)
         manifest = papers.manifest
         notes += kept_as_issued(manifest, enrolled)
@@ -137,48 +120,6 @@ def quiz(
         (*written, *[folder / NAME] * (manifest is not before)),
         tuple(notes),
     )
-
-
-def _begun(
-    source: _Source,
-    enrolled: Sequence[Student],
-    folder: Path,
-    format: str,
-    jobs: int | None,
-    progress: bool,
-) -> tuple[Papers, Drafts]:
-    """A new quiz. Loading WeasyPrint takes as long as drawing a small class, so they overlap."""
-    draw = partial(_drawn, source, enrolled, folder, format)
-    load = partial(require_format, format)
-    if is_ready(format) or len(enrolled) > _SMALL_CLASS or jobs == 1:
-        return draw(jobs, progress, load)
-    return beside(partial(draw, 1, False, None), load)
-
-
-def _drawn(
-    source: _Source,
-    enrolled: Sequence[Student],
-    folder: Path,
-    format: str,
-    jobs: int | None,
-    progress: bool,
-    meanwhile: Callable[[], None] | None,
-) -> tuple[Papers, Drafts]:
-    exam, seed, settings, bank, templates = source
-    drafts: Drafts = {}
-
-    def trial(sitting: Sitting) -> None:
-        if meanwhile:
-            meanwhile()
-        drafts.update(try_pages(papers, sitting, folder, format))
-
-    with opened(bank or own_bank(exam)) as library:
-        papers = Papers(start(library, exam, seed, settings, own_templates(templates)))
-        sittings = issue(papers, [(student, 1) for student in enrolled], jobs, progress, trial)
-    papers.manifest = structs.replace(
-        papers.manifest, students=tuple(sittings), sources=digests(exam, bank, templates)
-    )
-    return papers, drafts
 
 
 def _class_list(

@@ -7,7 +7,6 @@ from functools import cache
 from markupsafe import escape
 
 from fitsheet.typeset.boxes import HEIGHTS, boxes
-from fitsheet.typeset.ruler import LATIN, MARKER
 from fitsheet.writers import documents, fonts, plots, press, runs
 from fitsheet.writers.environment import BUILT_IN, Medium, Templates, render, source
 from fitsheet.writers.lean import fewer_boxes, fewer_tokens
@@ -31,7 +30,7 @@ def draft(document: object, kind: str, templates: Templates = BUILT_IN) -> Proof
     html, placed = runs.reserved(html)
     names, foreign = fonts.further(html)
     if names or foreign:
-        html = html.replace(chr(MARKER), LATIN + chr(MARKER))
+        html = runs.as_latin(html, restyled=bool(templates))
     if missing := _missing(foreign):
         letters = f"[{re.escape(''.join(missing))}]"
         html = re.sub(f"{letters}(?: *{letters})*", "_" * 16, html)

@@ -12,12 +12,13 @@ from typing import Any
 from fitsheet.errors import InputError
 from fitsheet.typeset.boxes import run
 from fitsheet.typeset.glyphs import CELL, HEADING, NOTE, ROW, Glyph, metrics
-from fitsheet.typeset.ruler import BASE, COARSE, DIGITS, FINE, MARKER, STEP
+from fitsheet.typeset.ruler import BASE, COARSE, DIGITS, FINE, LATIN, MARKER, STEP
 
 # The name of the formulas' font among the resources of a page.
 FONT = "Formulas"
 
 _RUN = re.compile("(\ufdd0[-0-9 ]+\ufdd1)")
+_BLANKS = re.compile(f"{chr(MARKER)}[{chr(DIGITS)}-{chr(FINE + BASE - 1)}]+")
 _COMMENTS = {glyph.id: glyph.text for glyph in (ROW, HEADING, CELL, NOTE)}
 _SET_FONT = re.compile(rb"/([A-Z]{6}) ([\d.]+) Tf")
 # The marker's four digits can occur in a coordinate, or across two glyphs. They are the marker only
@@ -50,6 +51,15 @@ def reserved(html: str) -> tuple[str, list[str]]:
 
     filled = [text + blanks(number) for number, text in enumerate(between[:-1])]
     return "".join(filled) + between[-1], runs
+
+
+def as_latin(html: str, restyled: bool) -> str:
+    """Keep the blanks from taking the script of their neighbours.
+
+    The letter that does it is blank only in our font, which a `restyled` page may not be set in.
+    """
+    blanks = LATIN + r"\g<0>"
+    return _BLANKS.sub(f'<span class="blanks">{blanks}</span>' if restyled else blanks, html)
 
 
 def drawn(content: bytes, fonts: dict[bytes, Any], runs: list[str]) -> tuple[bytes, set[int]]:
