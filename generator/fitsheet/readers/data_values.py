@@ -29,7 +29,8 @@ def column_values(
             if not marked or mark == (
                 decimal or _decimal_mark(layout, rows, marked, map(cell_number, marked))
             ):
-                return [mpq(cell.replace(",", ".")) for cell in cells], ""
+                pointed = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
+                return list(map(mpq, pointed)), ""
     numbers = []
     for row, cell in zip(rows, cells, strict=True):
         if (number := cell_number(cell)) is None:

@@ -100,7 +100,7 @@ def _rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
                 # Only a cell that runs over lines can hide rows, so only there is quoting strict.
                 next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
             number, start = number + 1, reader.line_num
-            cells = [cell.strip() for cell in cells]
+            cells = list(map(str.strip, cells))
             yield [_unguarded(cell) for cell in cells] if guarded else cells
     except csv.Error:
         cause = 'a quotation mark (") is opened and not closed. Close it or remove it'
