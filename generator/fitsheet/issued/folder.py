@@ -37,7 +37,7 @@ def claimed(out: Path | None) -> Iterator[Path]:
             finally:
                 # Some may be left from a run that was killed.
                 for draft in (*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*{UNFINISHED}")):
-                    draft.unlink()
+                    draft.unlink(missing_ok=True)
     except (KeyboardInterrupt, OSError) as stop:
         if is_unfinished(folder) and (folder / NAME).exists():
             stop.add_note(f"To finish this quiz, run the command again with --out {folder}")

@@ -13,11 +13,7 @@ from fitsheet.issued.manifest import Sitting
 from fitsheet.issued.pages import Drafts, try_pages
 from fitsheet.issued.papers import Papers
 from fitsheet.issued.sources import digests
-from fitsheet.jobs.library import (
-    Location,
-    opened,
-    own_templates,
-)
+from fitsheet.jobs.library import Location, opened, own_templates
 from fitsheet.paper import Student
 from fitsheet.parallel import beside
 from fitsheet.writers.formats import is_ready, require_format
