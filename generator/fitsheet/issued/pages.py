@@ -34,15 +34,18 @@ def page_path(folder: Path, sitting: Sitting, kind: str, format: str) -> Path:
 def try_pages(papers: Papers, sitting: Sitting, folder: Path, format: str) -> Drafts:
     """Fail now, before anything is written, on a faulty text or template."""
     paper, templates = papers.paper(sitting), papers.manifest.templates
-    if templates:
-        pack = _markers_pack(papers, [sitting])
-        for kind, document in {"paper": paper, "key": paper, "pack": pack}.items():
-            rendered(document, kind, "pdf" if format == "pdf" else "html", templates)
-    return {
-        page_path(folder, sitting, kind, format): drafted(paper, kind, format, templates)
+    if not templates and format == "none":
+        return {}
+    tried = "html" if format == "none" else format
+    # Some faults in a teacher's files show only once the page is laid out.
+    make = rendered if templates else drafted
+    drafts: Drafts = {
+        page_path(folder, sitting, kind, tried): make(paper, kind, tried, templates)
         for kind in KINDS
-        if format != "none"
     }
+    if templates:
+        rendered(_markers_pack(papers, [sitting]), "pack", tried, templates)
+    return drafts
 
 
 def reprinted(papers: Papers, sitting: Sitting, folder: Path, format: str) -> list[Path]:

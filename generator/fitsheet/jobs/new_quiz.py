@@ -1,6 +1,6 @@
 """A quiz that has no folder yet: its manifest, and drafts of its first student's pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -40,34 +40,25 @@ def begun(
     progress: bool,
 ) -> tuple[Papers, Drafts]:
     """Loading WeasyPrint takes as long as drawing a small class, so they overlap."""
-    draw = partial(_drawn, source, enrolled, folder, format)
-    load = partial(require_format, format)
-    if is_ready(format) or len(enrolled) > _SMALL_CLASS or jobs == 1:
-        return draw(jobs, progress, load)
-    return beside(partial(draw, 1, False, None), load)
-
-
-def _drawn(
-    source: Source,
-    enrolled: Sequence[Student],
-    folder: Path,
-    format: str,
-    jobs: int | None,
-    progress: bool,
-    meanwhile: Callable[[], None] | None,
-) -> tuple[Papers, Drafts]:
     exam, seed, settings, bank, templates = source
-    drafts: Drafts = {}
+    wanted = [(student, 1) for student in enrolled]
+    load = partial(require_format, format)
+    aside = not is_ready(format) and len(enrolled) <= _SMALL_CLASS and jobs != 1
 
-    def trial(sitting: Sitting) -> None:
-        if meanwhile:
-            meanwhile()
-        drafts.update(try_pages(papers, sitting, folder, format))
+    def work() -> tuple[Papers, Drafts]:
+        drafts: Drafts = {}
 
-    with opened(bank or own_bank(exam)) as library:
-        papers = Papers(start(library, exam, seed, settings, own_templates(templates)))
-        sittings = issue(papers, [(student, 1) for student in enrolled], jobs, progress, trial)
-    papers.manifest = structs.replace(
-        papers.manifest, students=tuple(sittings), sources=digests(exam, bank, templates)
-    )
-    return papers, drafts
+        def trial(sitting: Sitting) -> None:
+            if not aside:
+                load()
+            drafts.update(try_pages(papers, sitting, folder, format))
+
+        with opened(bank or own_bank(exam)) as library:
+            papers = Papers(start(library, exam, seed, settings, own_templates(templates)))
+            sittings = issue(papers, wanted, 1 if aside else jobs, progress and not aside, trial)
+        papers.manifest = structs.replace(
+            papers.manifest, students=tuple(sittings), sources=digests(exam, bank, templates)
+        )
+        return papers, drafts
+
+    return beside(work, load) if aside else work()

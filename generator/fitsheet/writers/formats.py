@@ -1,13 +1,13 @@
 """A document as the bytes of either format. WeasyPrint is imported only for PDF."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     from fitsheet.writers.proofs import Proof
 
-# A filled template, which may be sent to another process to be finished.
+# A file's bytes, or a filled template that may be sent to another process to be finished.
 Draft: TypeAlias = "bytes | Proof"
 
 
@@ -34,12 +34,13 @@ def drafted(document: Any, kind: str, format: str, templates: Mapping[str, str])
 
 
 def finished(*drafts: Draft) -> list[bytes]:
-    """The files' contents, for drafts of one format. PDFs are made sooner together than apart."""
+    """The files' contents. PDFs are made sooner together than apart."""
+    made: Iterator[bytes] = iter(())
     if waiting := [draft for draft in drafts if not isinstance(draft, bytes)]:
         from fitsheet.writers.proofs import printed
 
-        return printed(waiting)
-    return [draft for draft in drafts if isinstance(draft, bytes)]
+        made = iter(printed(waiting))
+    return [draft if isinstance(draft, bytes) else next(made) for draft in drafts]
 
 
 def rendered(document: Any, kind: str, format: str, templates: Mapping[str, str]) -> bytes:
